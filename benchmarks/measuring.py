@@ -39,8 +39,12 @@ def run_measured(command: Sequence[object], **options: Any) -> Cost:
 
 def cpu_so_far(pids: Iterable[int]) -> float:
     """The seconds that living processes, and their children that have ended, have used."""
-    fields = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in pids)
-    return sum(int(ticks) for each in fields for ticks in each[11:15]) / os.sysconf("SC_CLK_TCK")
+    seconds = 0.0
+    for pid in pids:
+        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+        seconds += (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
+        seconds += time.clock_gettime(~pid << 3 | 2)  # its own CPU clock, far finer than ticks
+    return seconds
 
 
 def memory_mb(pids: Iterable[int]) -> float:
