@@ -4,6 +4,7 @@ import fcntl
 import os
 import resource
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
@@ -31,13 +32,16 @@ def serve(pipe: Connection, lifeline: Connection, memory_mb: int) -> None:
         function, number, context, argument = pipe.recv()
         if context is not None:
             contexts[number] = context
-        try:
-            result = function(contexts[number], argument, partial(_slow_step, pipe))
-        except Deferred:
-            continue
-        except Exception as error:
-            result = error if isinstance(error, ParseError) else unexpected(error)
-        pipe.send((result,))
+        with suppress(Deferred):
+            pipe.send((attempt(function, contexts[number], argument, partial(_slow_step, pipe)),))
+
+
+def attempt(function: JobFunction, *arguments: Any) -> Any:
+    """The job's result, or a `ParseError`."""
+    try:
+        return function(*arguments)
+    except Exception as error:
+        return error if isinstance(error, ParseError) else unexpected(error)
 
 
 def _slow_step(pipe: Connection) -> None:

@@ -8,15 +8,17 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from atlasd.config import Limits
 from atlasd.failure import ParseError, Reason
+from atlasd.workers.bunches import as_one, take_bunch
 from atlasd.workers.process import Interrupted, Task, Worker
 
 LARGE = 2**20  # bytes from which a job is taken to be slow
 SMALL = 2**18  # bytes up to which the express slot takes a job that is not urgent
-EXPRESS_SECONDS = 1.0  # after this, an express job makes way if another is waiting
+EXPRESS_SECONDS = 1.0  # after this, a bunch is taken apart, and an express job makes way
 HELD_UP_AFTER = 0.2  # seconds after which a general slot no longer counts as moving
 IDLE_SECONDS = 30  # after this, a worker's memory is given back
 BLOATED_MB = 400
@@ -35,6 +37,7 @@ class Pool:
         self._express_work = threading.Condition(self._lock)
         self._busy_since: list[float | None] = [None] * workers
         self._spent_on_quick = 0.0  # seconds, less those spent on slow jobs
+        self._pace = 1.0  # the seconds that a quick job has taken of late
         self._closed = False
         self._unpaused = threading.Event()
         self._unpaused.set()
@@ -69,27 +72,45 @@ class Pool:
     def _serve(self, slot: int | None) -> None:
         worker: Worker | None = None
         while self._unpaused.wait() and not self._closed:
-            task = self._next_express() if slot is None else self._next_general(slot)
-            if worker and (task is None or not worker.usable):
+            tasks = self._next_express() if slot is None else self._next_general(slot)
+            if worker and not (tasks and worker.usable):
                 worker.kill()
                 worker = None
-            if task is None or task.cancelled:
+            if not (tasks := [task for task in tasks if not task.cancelled]):
                 continue
             try:
                 worker = worker or Worker(self._limits)
             except (OSError, EOFError) as error:
-                self._deliver(task, ParseError(Reason.WORKER_LOST, f"no worker started: {error}"))
+                failure = ParseError(Reason.WORKER_LOST, f"no worker started: {error}")
+                for task in tasks:
+                    self._deliver(task, failure)
             else:
-                self._run(worker, task, express=slot is None)
+                self._run(worker, tasks, express=slot is None)
         if worker:
             worker.kill()
 
-    def _run(self, worker: Worker, task: Task, express: bool) -> None:
+    def _run(self, worker: Worker, tasks: list[Task], express: bool) -> None:
+        started, slow, done = time.monotonic(), tasks[0].slow, 1
+        if len(tasks) == 1:
+            self._run_one(worker, tasks[0], express)
+        else:
+            done = self._run_bunch(worker, tasks)
+        seconds = time.monotonic() - started
+        if not slow:
+            self._pace = (self._pace + seconds / max(done, 1)) / 2
+        if not express and self._quick and self._slow:
+            self._spent_on_quick += -seconds if slow else seconds
+        # A worker keeps look-ups for the jobs that wait, but must leave them room under the limit.
+        most = self._limits.worker_memory_mb / 2
+        most = most if self._quick or self._slow else min(most, BLOATED_MB)
+        if seconds > HELD_UP_AFTER and worker.memory_mb() > most:
+            worker.kill()
+
+    def _run_one(self, worker: Worker, task: Task, express: bool) -> None:
         def give_up(seconds: float) -> bool:
             in_the_way = express and seconds > EXPRESS_SECONDS and bool(self._urgent or self._quick)
             return in_the_way or task.cancelled or self._closed
 
-        started = time.monotonic()
         try:
             self._deliver(task, worker.run(task, not express, give_up))
         except ParseError as error:
@@ -97,17 +118,27 @@ class Pool:
         except Interrupted:
             task.slow = True
             self.submit(task)
-        seconds = time.monotonic() - started
-        if not express and self._quick and self._slow:
-            self._spent_on_quick += -seconds if task.slow else seconds
-        # A worker keeps look-ups for the jobs that wait, but must leave them room under the limit.
-        most = self._limits.worker_memory_mb / 2
-        most = most if self._quick or self._slow else min(most, BLOATED_MB)
-        if seconds > HELD_UP_AFTER and worker.memory_mb() > most:
-            worker.kill()
 
-    def _next_general(self, slot: int) -> Task | None:
-        """None after a long wait."""
+    def _run_bunch(self, worker: Worker, tasks: list[Task]) -> int:
+        """The number of tasks done. The others are queued again."""
+        results = None
+        with suppress(ParseError, Interrupted):
+            results = worker.run(as_one(tasks), False, lambda seconds: seconds > EXPRESS_SECONDS)
+        if isinstance(results, list):
+            suspects = tasks[len(results) :][:1]  # it may have asked for a slow step
+        else:
+            results, suspects = [], tasks  # only alone does each show whether it was to blame
+        for task in suspects:
+            task.alone = True
+        for task, result in zip(tasks, results, strict=False):
+            self._deliver(task, result)
+        with self._lock:
+            self._quick.extendleft(reversed(tasks[len(results) :]))
+            self._work.notify()
+        return len(results)
+
+    def _next_general(self, slot: int) -> list[Task]:
+        """Empty after a long wait."""
         with self._lock:
             self._busy_since[slot] = None
             self._work.wait_for(
@@ -117,23 +148,25 @@ class Pool:
             lanes = (self._quick, self._slow)[:: -1 if self._spent_on_quick > 1 else 1]
             lane = next((lane for lane in (self._urgent, *lanes) if lane), None)
             if lane is None:
-                return None
+                return []
             self._busy_since[slot] = time.monotonic()
-            return lane.popleft()
+            if lane is self._quick:
+                return take_bunch(lane, self._pace, len(self._busy_since))
+            return [lane.popleft()]
 
-    def _next_express(self) -> Task | None:
+    def _next_express(self) -> list[Task]:
         deadline = time.monotonic() + IDLE_SECONDS
         with self._lock:
             while not self._closed and (now := time.monotonic()) < deadline:
                 busy = [since for since in self._busy_since if since is not None]
                 if len(busy) == len(self._busy_since):
                     if self._urgent:
-                        return self._urgent.popleft()
+                        return [self._urgent.popleft()]
                     held_up = now - max(busy) > HELD_UP_AFTER
                     small = next((t for t in self._quick if held_up and t.size <= SMALL), None)
                     if small is not None:
                         self._quick.remove(small)
-                        return small
+                        return [small]
                 wait = 0.01 if self._urgent else HELD_UP_AFTER if self._quick else deadline - now
                 self._express_work.wait(wait)
-        return None
+        return []

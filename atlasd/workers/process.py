@@ -27,6 +27,7 @@ class Task:
     size: int = 0  # bytes to work on
     urgent: bool = False
     slow: bool = False
+    alone: bool = False  # not to be sent together with others
     cancelled: bool = False
 
 

@@ -91,3 +91,17 @@ def test_a_crash_withdraws_a_document_if_what_it_depends_on_has_changed(project,
     wait_for(lambda: project.states() == {"docs/a.job": "failed"})
     project.write("docs/readers.json", "Mended.")
     wait_for(lambda: project.texts() == {"docs/a.job": "Mended.\n"})
+
+
+def test_harmful_files_among_many_quick_ones_are_blamed_alone(project, saboteur):
+    project.configure(limits={"parse_seconds": 3})
+    harms = {300: "segfault", 340: "hang", 380: "long scan"}
+    for number in range(600):
+        project.write(f"docs/{number:03}.job", harms.get(number, f"Text {number}."))
+    project.start(env=saboteur)
+    reasons = {name: file["reason"] for name, file in project.files().items() if file["reason"]}
+    assert {name: reason.split(":")[0] for name, reason in reasons.items()} == {
+        "docs/300.job": "crashed",
+        "docs/340.job": "timeout",
+    }
+    assert len(project.texts()) == 598
