@@ -33,7 +33,7 @@ from atlasd.sync.plan import plans_of
 from atlasd.workers import jobs
 
 # Every call that a cold sync makes for the signals' sake.
-IN_WORKER = [(run, "signals"), (record, "shape_of"), (record, "anomalies"), (page, "lost_prose")]
+IN_WORKER = [(run, "signals"), (record, "shape_of"), (page, "lost_prose")]
 IN_WRITER = [
     *((outcomes, "judge"), (History, "to_json"), (documents, "put_marks"), (thin, "review")),
     *((boilerplate, name) for name in ("findings", "discover", "forget_quotes", "unlocated")),
@@ -46,7 +46,6 @@ def clocked(place, function):
     def timed(*arguments):
         started = time.thread_time()
         result = function(*arguments)
-        result = list(result) if function.__name__ == "signals" else result
         spent[place] += time.thread_time() - started
         return result
 

@@ -76,6 +76,7 @@ class Parsed:
     updated_at: str | None = None  # in any common spelling
     acl_tags: Sequence[str] | None = None  # else from the rules
     private: bool = False  # never served without access tags
+    guarded: bool = False  # whether `acl_tags` are those of a sidecar
     part: str | None = None  # tells apart the documents of one file
     pages: Sequence[Page] = ()
     flags: Mapping[str, str] = field(default_factory=dict)  # flag -> a sentence of evidence

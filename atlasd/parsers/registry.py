@@ -193,6 +193,7 @@ _BY_NAME = {parser.name: parser for parser in PARSERS}
 _LAST_RANK = max(parser.rank for parser in PARSERS)
 
 
+@lru_cache(maxsize=2048)  # on its way into the store, a file is asked about several times
 def parser_for(path: str, rules: Rules) -> Parser | None:
     """By the rules, else by the name alone. `sniffing` may overrule the name once it is read."""
     usual = parser_for_suffix(posixpath.splitext(path)[1].lower())

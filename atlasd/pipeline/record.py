@@ -13,7 +13,6 @@ from atlasd.flags import Flag
 from atlasd.pipeline import naming
 from atlasd.pipeline.assembly import declared_date_of, found_metadata
 from atlasd.pipeline.run import Result
-from atlasd.quality.pages import anomalies
 from atlasd.quality.shape import Shape, shape_of
 from atlasd.rules import Rules
 from atlasd.rules.values import digest
@@ -74,8 +73,8 @@ def to_record(result: Result, rules: Rules) -> Record:
         key_digest=digest(original.key),
         content_digest=digest(original_hash + repr(sorted(found.items()))),
         provenance=provenance,
-        shape=shape_of(document, parsed, rules),
-        anomalous_pages={why.value: len(pages) for why, pages in anomalies(document).items()},
+        shape=shape_of(document, parsed, rules, result.signals.garbled),
+        anomalous_pages=result.signals.anomalous_pages,
     )
 
 

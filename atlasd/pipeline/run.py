@@ -15,7 +15,7 @@ from atlasd.pipeline import naming
 from atlasd.pipeline.access import servable
 from atlasd.pipeline.assembly import Origin, assemble
 from atlasd.pipeline.sidecar import read_sidecar
-from atlasd.quality.signals import signals
+from atlasd.quality.signals import Signals, signals
 from atlasd.redact import redact, redact_text
 from atlasd.rules import Rules
 
@@ -27,6 +27,7 @@ class Result(NamedTuple):
     redactions: Counter[str]
     parsed: Parsed
     original: Document
+    signals: Signals
 
 
 def process(
@@ -36,12 +37,13 @@ def process(
     documents = unredacted(file, origin, rules)
     results = []
     for parsed, document in documents:
-        if found := {flag.value: evidence for flag, evidence in signals(document, parsed)}:
-            quality = replace(document.quality, evidence={**found, **document.quality.evidence})
-            document = replace(document, quality=quality)
+        found = signals(document, parsed)
+        if found.evidence:
+            evidence = {**found.evidence, **document.quality.evidence}
+            document = replace(document, quality=replace(document.quality, evidence=evidence))
         if reference is not None and len(documents) == 1:
             document = _scored(document, reference, rules)
-        results.append(Result(*safely_redact(document, rules), parsed, document))
+        results.append(Result(*safely_redact(document, rules), parsed, document, found))
     return results
 
 
@@ -50,7 +52,8 @@ def unredacted(file: Input, origin: Origin, rules: Rules) -> list[tuple[Parsed, 
     parser = parser_for(file.path, rules)
     if parser is None:
         raise ParseError(Reason.NO_PARSER, "no parser reads this kind of file")
-    file = replace(file, url=naming.rule_url(rules, file.path, naming.path_key(file.path)))
+    if rules.url:
+        file = replace(file, url=naming.rule_url(rules, file.path, naming.path_key(file.path)))
     try:
         parser = reader_of(file, parser, rules)
         name = f"{parser.name}/{parser.version}"

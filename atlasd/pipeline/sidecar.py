@@ -40,8 +40,9 @@ class Sidecar:
             shared = {k: text for k, text in self.metadata.items() if k not in ("id", "title")}
             metadata = {**shared, **parsed.metadata}
             url, date = parsed.url or self.url, parsed.updated_at or self.updated_at
-        tags = self.acl_tags if parsed.acl_tags is None else parsed.acl_tags
-        return replace(parsed, metadata=metadata, url=url, updated_at=date, acl_tags=tags)
+        if parsed.acl_tags is None and self.acl_tags is not None:
+            parsed = replace(parsed, acl_tags=self.acl_tags, guarded=True)
+        return replace(parsed, metadata=metadata, url=url, updated_at=date)
 
 
 def read_sidecar(file: Input) -> Sidecar | None:

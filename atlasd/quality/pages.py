@@ -1,6 +1,6 @@
 """Pages whose number of characters does not fit their document."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import median
 
 from atlasd.document import Document
@@ -32,8 +32,10 @@ def anomalies(document: Document) -> dict[PageAnomaly, list[int]]:
     return found
 
 
-def page_flags(document: Document) -> Iterator[tuple[Flag, str]]:
-    found, total = anomalies(document), len(document.quality.page_details)
+def page_flags(
+    document: Document, found: Mapping[PageAnomaly, list[int]]
+) -> Iterator[tuple[Flag, str]]:
+    total = len(document.quality.page_details)
     empty = found.get(PageAnomaly.EMPTY, [])
     if len(empty) >= max(2, MIN_EMPTY_SHARE * total):
         unexplained = set(empty) - _excused(document)

@@ -9,13 +9,12 @@ from typing import NamedTuple
 
 from atlasd.document import Document
 from atlasd.parsers.contract import Parsed
-from atlasd.quality.garbling import garbling
 from atlasd.rules import Rules
 from atlasd.rules.loading import BUNDLED
 
 MIN_REPEATED_BLOCKS = 3
 
-_UNCOUNTED = " \n`*[]|-"
+_UNCOUNTED = b" \n`*[]|-"
 _LINK_TARGET = re.compile(r"\]\([^)\s]*\)")
 
 
@@ -55,7 +54,8 @@ def without_targets(markdown: str) -> str:
 
 def chars_of(markdown: str) -> int:
     text = without_targets(markdown)
-    return len(text) - sum(map(text.count, _UNCOUNTED))
+    encoded = text.encode(errors="replace")  # bytes are many times quicker to go through
+    return len(text) - len(encoded) + len(encoded.translate(None, _UNCOUNTED))
 
 
 @lru_cache(maxsize=256)
@@ -68,10 +68,11 @@ def choices(rules: Rules) -> dict[str | None, Choice]:
     }
 
 
-def shape_of(document: Document, parsed: Parsed, rules: Rules) -> Shape:
+def shape_of(document: Document, parsed: Parsed, rules: Rules, garbled: int) -> Shape:
     text, pages = document.text, document.quality.page_details
     kinds = [block.type for block in document.blocks]
     listings = text.split("```")[1::2]  # from the text, so that those inside lists count
+    tables = text.count("--- |\n")
     selected = (name for name, field in rules.metadata.items() if field.select)
     is_html = parsed.page_chars is not None
     return Shape(
@@ -79,10 +80,10 @@ def shape_of(document: Document, parsed: Parsed, rules: Rules) -> Shape:
         headings=kinds.count("heading"),
         code=len(listings),
         code_lines=max(sum(listing.count("\n") - 1 for listing in listings), 0),
-        tables=text.count("--- |\n"),
-        rows=text.count(" |\n") - text.count("--- |\n"),
+        tables=tables,
+        rows=text.count(" |\n") - tables,
         lists=kinds.count("list"),
-        garbled=garbling(document).hits,
+        garbled=garbled,
         repeated=_repeated(document),
         pages=len(pages),
         empty_pages=sum(not page.chars for page in pages),
@@ -97,6 +98,9 @@ def shape_of(document: Document, parsed: Parsed, rules: Rules) -> Shape:
 
 
 def _repeated(document: Document) -> int:
-    counts = Counter([block.text for block in document.blocks])
+    texts = [block.text for block in document.blocks]
+    if len(texts) - len(set(texts)) < MIN_REPEATED_BLOCKS:
+        return 0
+    counts = Counter(texts)
     repeated = sum(count > 1 for count in counts.values())
     return 100 * repeated // len(counts) if repeated >= MIN_REPEATED_BLOCKS else 0

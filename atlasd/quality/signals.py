@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from atlasd.document import Document
 from atlasd.flags import Flag
 from atlasd.parsers.contract import Parsed
 from atlasd.quality.garbling import garbling
-from atlasd.quality.pages import page_flags
+from atlasd.quality.pages import anomalies, page_flags
 from atlasd.quality.shape import chars_of, without_targets
 
 PLACEHOLDER_CHARS = 600  # a longer page is about errors or logging in, rather than being one
@@ -47,11 +48,24 @@ _PLACEHOLDERS = {
 }
 
 
-def signals(document: Document, parsed: Parsed) -> Iterator[tuple[Flag, str]]:
-    """Each flag with its evidence, which quotes nothing of the document."""
-    if evidence := garbling(document).evidence:
-        yield Flag.GARBLED_TEXT, evidence
-    yield from page_flags(document)
+class Signals(NamedTuple):
+    evidence: dict[str, str]  # by flag; it quotes nothing of the document
+    garbled: int
+    anomalous_pages: dict[str, int]  # by reason
+
+
+def signals(document: Document, parsed: Parsed) -> Signals:
+    garbled, odd_pages = garbling(document), anomalies(document)
+    flags = [(Flag.GARBLED_TEXT, garbled.evidence)] if garbled.evidence else []
+    flags += [*page_flags(document, odd_pages), *_web_page_flags(document, parsed)]
+    return Signals(
+        {flag.value: evidence for flag, evidence in flags},
+        garbled.hits,
+        {why.value: len(pages) for why, pages in odd_pages.items()},
+    )
+
+
+def _web_page_flags(document: Document, parsed: Parsed) -> Iterator[tuple[Flag, str]]:
     if parsed.lost_prose >= MIN_LOST_CHARS:
         kept, lost = chars_of(document.text), parsed.lost_prose
         if kept < MIN_KEPT * (kept + lost):

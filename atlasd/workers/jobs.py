@@ -150,18 +150,22 @@ def _failed(site: Site, file: Input, failure: ParseError) -> Outcome:
 
 
 def _parse(site: Site, file: Input, mtime: float, job: ParseJob) -> Outcome:
-    sidecar = read_sidecar(file)
-    if job.guarded and sidecar is None:
+    if job.guarded and read_sidecar(file) is None:
         raise sidecar_gone()
     twin = _read_reference(job.reference, site.rules) if job.reference else None
     results = process(file, Origin(site.source, file.path, mtime), site.rules, twin)
     pages = [page for result in results for page in result.parsed.pages]
+    redactions: Counter[str] = Counter()
+    usage: Counter[str] = Counter()
+    for result in results:
+        redactions.update(result.redactions)
+        usage.update(result.parsed.usage)
     return Outcome(
         records=[to_record(result, site.rules) for result in results],
-        redactions=sum((result.redactions for result in results), Counter()),
-        usage=sum((Counter(result.parsed.usage) for result in results), Counter()),
+        redactions=redactions,
+        usage=usage,
         used_ocr=any(page.problem or page.reader in ("tesseract", "vision") for page in pages),
-        guarded=sidecar is not None and sidecar.acl_tags is not None,
+        guarded=any(result.parsed.guarded for result in results),
     )
 
 
