@@ -4,40 +4,25 @@ python -m benchmarks.daemon HTML_FOLDER... --pdfs PDF_FOLDER
 """
 
 import argparse
-import ctypes
 import json
-import os
-import resource
 import shutil
 import statistics
 import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Sequence
 from pathlib import Path
 
 from atlasd.store import served
-from tests.harness import Project, page, wait_for
+from benchmarks.measuring import run_measured
+from tests.harness import ATLASD, Project, page, wait_for
 
-PR_SET_CHILD_SUBREAPER = 36
 SAVES = 100
 
 
 def measured_sync(project: Project) -> tuple[dict, float, float]:
     """The summary, and the wall and CPU seconds over all processes."""
-
-    def cpu() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    # The fork server and the workers end after the command does; adopted, they are counted too.
-    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    before, started = cpu(), time.perf_counter()
-    summary = json.loads(project.cli("sync", "--json").stdout)
-    seconds = time.perf_counter() - started
-    with suppress(ChildProcessError):
-        while True:
-            os.wait()
-    return summary, seconds, cpu() - before
+    cost = run_measured([*ATLASD, "sync", "--json", "-c", project.config_file])
+    return json.loads(cost.stdout), cost.seconds, cost.cpu
 
 
 def default_project(root: Path) -> Project:
@@ -68,23 +53,29 @@ def syncs(root: Path, sites: list[Path], pdfs: Path) -> None:
     report(f"rule edit on {sites[0]}", *measured_sync(project))
 
 
-def save_delays(project: Project, name: str) -> None:
+def save_delays(
+    project: Project, name: str, saves: int = SAVES, places: Sequence[str] = ("docs/saved.html",)
+) -> None:
+    """Saves a page in each of `places` in turn. A `{}` in one stands for the save's number."""
     delays = []
     with project.store() as store:
 
-        def shows(text: str) -> bool:
+        def shows(path: str, text: str) -> bool:
             with store.reading() as db:
-                return text in (served.document(db, "docs/saved.html") or "")
+                return text in (served.document(db, path) or "")
 
-        for number in range(SAVES):
-            text = f"{name}, save {number}."
+        for number in range(saves):
+            path, text = places[number % len(places)].format(number), f"{name}, save {number}."
             started = time.perf_counter()
-            project.write("docs/saved.html", page(f"<p>{text}</p>" * 100))
-            while not shows(text):
-                time.sleep(0.005)
+            project.write(path, page(f"<p>{text}</p>" * 100))
+            while not shows(path, text):
+                time.sleep(0.01)
             delays.append(time.perf_counter() - started)
-    p95 = statistics.quantiles(delays, n=20)[-1]
-    print(f"save to store, {name}: median {statistics.median(delays):.2f} s, p95 {p95:.2f} s")
+    median, p95 = (
+        statistics.median(delays),
+        statistics.quantiles(delays, n=20, method="inclusive")[-1],
+    )
+    print(f"save to store, {name}: median {median:.2f} s, p95 {p95:.2f}, longest {max(delays):.2f}")
 
 
 def saves(root: Path, pdfs: Path) -> None:

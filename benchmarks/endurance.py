@@ -11,6 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.measuring import memory_mb
 from tests.faults.checks import Follower, assert_whole
 from tests.faults.churn import kill_under_churn
 from tests.harness import Daemon, Project, wait_for
@@ -41,10 +42,7 @@ def soak(project: Project, edits: int) -> None:
 
 def footprint(project: Project, daemon: Daemon) -> str:
     pids = [daemon.process.pid, *daemon.descendants()]
-    lines = [
-        line for pid in pids for line in Path(f"/proc/{pid}/smaps_rollup").read_text().split("\n")
-    ]
-    memory = sum(int(line.split()[1]) for line in lines if line.startswith("Pss:")) / 1024
+    memory = memory_mb(pids)
     descriptors = len(os.listdir(f"/proc/{daemon.process.pid}/fd"))
     store = sum(file.stat().st_size for file in project.state.iterdir()) / 2**20
     return (
