@@ -19,9 +19,9 @@ from atlasd.rules.records import RecordMapping, SlackRules
 from atlasd.rules.redaction import RedactRules
 from atlasd.rules.values import (
     Encoding,
-    Glob,
     Location,
     Many,
+    Match,
     Name,
     Pattern,
     Section,
@@ -80,15 +80,9 @@ class MetadataField(Section):
 
 
 class AclEntry(Section):
-    match: Glob
+    match: Match
     """A gitignore-style pattern."""
     tags: Many[Word]
-
-    @model_validator(mode="after")
-    def _is_not_negated(self) -> Self:
-        if self.match.startswith("!"):
-            raise ValueError("a match cannot start with !; add a later entry with other tags")
-        return self
 
 
 class Dedup(Section):

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import PackageNotFoundError, entry_points, version
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, NamedTuple
 
-from pydantic import AfterValidator, computed_field, model_validator
+from pydantic import AfterValidator, computed_field
 
-from atlasd.rules.values import Glob, Section, Word
+from atlasd.rules.values import Match, Section, Word
 from atlasd.rules.yamlfile import did_you_mean
 
 GROUP = "atlasd.parsers"
@@ -60,16 +60,10 @@ def _check_name(name: str) -> str:
 
 
 class ParserChoice(Section):
-    match: Glob
+    match: Match
     """A gitignore-style pattern."""
     use: Annotated[Word, AfterValidator(_check_name)]
     """The name of a built-in parser or of an installed plug-in."""
-
-    @model_validator(mode="after")
-    def _is_not_negated(self) -> Self:
-        if self.match.startswith("!"):
-            raise ValueError("a match cannot start with !; add a later entry with another parser")
-        return self
 
     @computed_field  # type: ignore[prop-decorator]
     @property

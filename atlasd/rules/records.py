@@ -1,21 +1,21 @@
 """The `records:` and `slack:` keys of a rule file."""
 
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field
 
 from atlasd.document import STAMPS
-from atlasd.rules.values import Glob, Many, Section, Word
+from atlasd.rules.values import Many, Match, Section, Word
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 SLACK_DAYS = "[12][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9].json"
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
-_TAKEN = (*STAMPS, "id", "title", "url", "updated_at")
+OWN_FIELDS = (*STAMPS, "id", "title", "url", "updated_at")  # as metadata, these set the document's
 
 
 def _check_metadata_name(name: str) -> str:
-    if name in _TAKEN:
+    if name in OWN_FIELDS:
         raise ValueError(f"{name!r} is a field of the document itself; choose another name")
     return name
 
@@ -30,7 +30,7 @@ def _workspace_host(name: str) -> str:
 class RecordMapping(Section):
     """Which field of a JSON record is what. Dots lead into objects, and through lists."""
 
-    match: Glob = "**"
+    match: Match = "**"
     """The JSON and JSON Lines files that it reads, as a gitignore-style pattern."""
     at: Word | None = None
     """The field that holds the records, in a file that wraps them in an object."""
@@ -49,12 +49,6 @@ class RecordMapping(Section):
     """A tag or a list of tags. A record without any needs them from a sidecar or an `acl` rule."""
     metadata: dict[Annotated[Word, AfterValidator(_check_metadata_name)], Word] = Field({})
     """Names, each with its field."""
-
-    @model_validator(mode="after")
-    def _is_not_negated(self) -> Self:
-        if self.match.startswith("!"):
-            raise ValueError("a match cannot start with !; use the source's exclude")
-        return self
 
 
 class SlackRules(Section):

@@ -102,6 +102,12 @@ def _check_glob(glob: str) -> str:
     return glob
 
 
+def _check_not_negated(glob: str) -> str:
+    if glob.startswith("!"):
+        raise ValueError("cannot start with !; for an exception, add a later entry or an exclude")
+    return glob
+
+
 def _check_encoding(name: str) -> str:
     try:
         b"a".decode(name, "ignore")
@@ -128,5 +134,6 @@ Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w.-]*$")]
 Pattern = Annotated[Word, AfterValidator(_check_pattern)]
 Selector = Annotated[str, AfterValidator(_check_selector)]
 Glob = Annotated[str, AfterValidator(_check_glob)]
+Match = Annotated[Glob, AfterValidator(_check_not_negated)]  # of an entry, where the last one wins
 Encoding = Annotated[str, AfterValidator(_check_encoding)]
 Location = Annotated[Path, AfterValidator(_from_file)]

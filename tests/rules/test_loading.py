@@ -110,6 +110,8 @@ def test_every_mistake_is_told_with_file_line_and_key(rules):
         ("encoding: klingon", "unknown text encoding"),
         ("acl: [{match: 'hr\\pay', tags: [a]}]", "has a backslash"),
         ("acl: [{match: '!hr', tags: [a]}]", "cannot start with !"),
+        ("parsers: [{match: '!a.md', use: text}]", "cannot start with !"),
+        ("records: [{match: '!a.json', body: text}]", "cannot start with !"),
         ("acl: [{match: hr}]", "acl[0].tags: is required"),
         ("fidelity: {min: 95}", "fidelity.min"),
         ("- a list", "expected a map"),

@@ -10,7 +10,7 @@ from dataclasses import replace
 from turbohtml import Document, Element, Text
 
 from atlasd import markdown
-from atlasd.document import STAMPS, Block
+from atlasd.document import Block
 from atlasd.parsers import delimited
 from atlasd.parsers.contract import Input, Parsed
 from atlasd.parsers.exports.pages import checkbox, parse_page
@@ -20,6 +20,7 @@ from atlasd.parsers.markdown import convert, read_source
 from atlasd.parsers.registry import NOTION_NAME
 from atlasd.parsers.text import text_of
 from atlasd.rules import Rules
+from atlasd.rules.records import OWN_FIELDS
 from atlasd.visible import heading_text
 
 THEME = "notion"
@@ -30,7 +31,6 @@ _SENTENCE_WORDS = 8  # a lone `Name: value` with more is a paragraph
 _RELATION = re.compile(r" \([^\s()]*[0-9a-f]{32}[^\s()]*\)")  # a linked page's file or address
 _CALLOUT = re.compile(r"^```.*?^```|^( *</?)aside>$", re.M | re.S)
 _DATES = ("last edited time", "last edited", "last updated", "updated", "last modified")
-_TAKEN = (*STAMPS, "id", "title", "url", "updated_at")
 
 
 def parse(file: Input, rules: Rules) -> list[Parsed]:
@@ -54,7 +54,7 @@ def parse(file: Input, rules: Rules) -> list[Parsed]:
     title = heading_text(opening.text) if opening and opening.level == 1 else name
     folders = [_ID.sub("", folder) for folder in file.path.split("/")[:-1]]
     found = {
-        **{f"property.{k}" if k in _TAKEN else k: value for k, value in properties.items()},
+        **{f"property.{k}" if k in OWN_FIELDS else k: value for k, value in properties.items()},
         "id": page_id,
         "breadcrumb": " > ".join(filter(None, folders)),
     }
