@@ -1,12 +1,12 @@
 """The one way from bytes to text."""
 
-from bs4.dammit import UnicodeDammit
-
 DEFAULT_ENCODING = "windows-1252"
 
 
 def decode(data: bytes, encoding: str = DEFAULT_ENCODING) -> str:
     """Text with `\\n` line ends. `encoding` is for files that are not Unicode."""
+    from bs4.dammit import UnicodeDammit  # slow to import, and many commands decode nothing
+
     if not data:
         return ""
     text = UnicodeDammit(data, user_encodings=["utf-8", encoding]).unicode_markup or ""

@@ -1,6 +1,9 @@
 """JSON Schemas of the config and of rule files, for editors."""
 
+import ast
+import inspect
 import json
+from itertools import pairwise
 from typing import Any
 
 from pydantic import BaseModel
@@ -33,11 +36,29 @@ class _AsTyped(GenerateJsonSchema):
             {**optional, "default": default} if isinstance(default, str | int | float) else optional
         )
 
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        described = super().model_schema(schema)
+        for name, text in _docstrings(schema["cls"]).items():
+            described["properties"][name]["description"] = text
+        return described
+
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 
 
 _NULL = {"type": "null"}
+
+
+def _docstrings(model: type[BaseModel]) -> dict[str, str]:
+    """Each field's. Pydantic can find them too, but only by reading the sources at every start."""
+    found = {}
+    for section in reversed(model.__mro__[: model.__mro__.index(BaseModel)]):
+        [definition] = ast.parse(inspect.getsource(section)).body
+        for pair in pairwise(ast.iter_child_nodes(definition)):
+            match pair:
+                case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                    found[name] = inspect.cleandoc(text)
+    return found
 
 
 def schema_text(name: str) -> str:

@@ -9,7 +9,14 @@ import yaml
 
 from atlasd.rules.model import Layer, RuleFile, Rules
 from atlasd.rules.values import digest
-from atlasd.rules.yamlfile import ConfigError, Problem, YamlFile, did_you_mean, read_yaml
+from atlasd.rules.yamlfile import (
+    ConfigError,
+    Problem,
+    YamlFile,
+    did_you_mean,
+    parse_yaml,
+    read_yaml,
+)
 
 DEFAULT = "default"
 _IN_WHEEL = Path(__file__).with_name("bundled")
@@ -98,7 +105,7 @@ def _default_rules() -> Rules:
 
 @cache
 def _bundled_file(path: Path) -> tuple[Layer, YamlFile]:
-    return _read(path, path.stem)
+    return _layer(parse_yaml(path.read_text("utf-8"), path), path.stem)
 
 
 def _head(path: Path) -> Mapping[str, list[str]]:
@@ -106,9 +113,12 @@ def _head(path: Path) -> Mapping[str, list[str]]:
     return yaml.load(path.read_text("utf-8").partition("\n\n")[0], yaml.CSafeLoader) or {}
 
 
-def _read(path: Path, name: str) -> tuple[Layer, YamlFile]:
-    file = read_yaml(path)
-    return Layer(name, path, file.validate(RuleFile)), file
+def _own_file(path: Path) -> tuple[Layer, YamlFile]:
+    return _layer(read_yaml(path), str(path))
+
+
+def _layer(file: YamlFile, name: str) -> tuple[Layer, YamlFile]:
+    return Layer(name, file.path, file.validate(RuleFile)), file
 
 
 class _Loader:
@@ -124,7 +134,7 @@ class _Loader:
         if real in self.loaded:
             return
         try:
-            layer, file = _bundled_file(path) if path.parent == BUNDLED else _read(path, str(path))
+            layer, file = _bundled_file(path) if path.parent == BUNDLED else _own_file(path)
         except ConfigError as error:
             self.problems += error.problems
             return

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
 
 import re2
-import turbohtml
 from pathspec import GitIgnoreSpec
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
 
@@ -19,11 +18,9 @@ T = TypeVar("T")
 
 
 class Section(BaseModel):
-    """A map in a YAML file. An unknown key is an error."""
+    """A map in a YAML file. An unknown key is an error. A key's docstring goes to the schema."""
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     def merged(self, nearer: Self) -> Self:
         """This section with the keys that a nearer file sets laid over it."""
@@ -87,6 +84,8 @@ def _check_pattern(pattern: str) -> str:
 
 
 def _check_selector(selector: str) -> str:
+    import turbohtml  # the commands that only read the store need none
+
     # Asking the engine that will run it is the only check that cannot disagree with it.
     turbohtml.parse("").select_one(selector)
     return selector

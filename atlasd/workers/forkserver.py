@@ -19,7 +19,7 @@ from typing import NoReturn
 
 from atlasd.workers import child
 
-_PRELOADED = ("atlasd.workers.jobs", "atlasd.parsers.html", "atlasd.parsers.markdown")
+_PRELOADED = ("atlasd.workers.jobs", "atlasd.parsers.html", "atlasd.parsers.markdown", "bs4")
 _REMEMBERED_EXITS = 1000
 
 
