@@ -8,11 +8,14 @@ junk:
 code:
   titles: [.listingblock > .title, .literalblock > .title]
 admonitions:
-  boxes: [.admonitionblock]
+  boxes: [.admonitionblock, .sidebarblock]
   titles: [.admonitionblock td.icon, 'div.title:not(.imageblock > *, .listingblock > *, .literalblock > *, td.icon > *)', td.hdlist1]
 tabs:
   labels: [.tablist li.tab]
   panels: [.tabpanel]
+tasks:
+  boxes: ['.checklist i:is(.fa-square-o, .fa-check-square-o)']
+  done: [i.fa-check-square-o]
 rename:
   - {select: [.admonitionblock > table, .hdlist > table], to: div}
   - {select: [.imageblock], to: figure}
@@ -20,3 +23,4 @@ rename:
   - {select: [.colist > table], to: ol}
   - {select: ['.colist > table > tbody > tr'], to: li}
 math: [.stemblock > .content]
+math_in_text: true

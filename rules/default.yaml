@@ -91,6 +91,7 @@ code:
     - '(?:^|\s)highlight-([\w+#]\S*)'
     - '(?:^|\s)(?:brush:\s*|sourceCode\s+(?:numberSource\s+)?|src\s+src-)([\w+#-]+)'
     - '^code ([\w+#-]+) literal-block$'
+    - '^(mermaid)$'
   no_language: [default, none, fallback, undefined, wrap, wrapper, container, box]
 
 admonitions:
@@ -108,6 +109,10 @@ tabs:
     - 'input[type="radio"] + label + div'
     - 'input[type="radio"] + div:has(> label) + div > div'
     - 'div:has(> input[type="radio"] + label:last-child) + div > div'
+
+tasks:
+  boxes: ['input[type="checkbox" i]']
+  done: ['[checked]']
 
 rename:
   - {select: ['[role="table"]:not(table)', '[role="grid"]:not(table)'], to: table}

@@ -4,7 +4,11 @@ detect: ['meta[name="generator"][content^="DocBook"]', 'div.navheader ~ div.navf
 main: ['div#docContent', body]
 junk:
   classes: [navheader, navfooter, id_link]
-  selectors: ['div:is(.note, .tip, .warning, .caution, .important) > table td[rowspan]:has(> img)']
+  selectors:
+    - 'div:is(.note, .tip, .warning, .caution, .important) > table td[rowspan]:has(> img)'
+    - 'div.qandaset > :is(dl, ul)'  # the questions once more
+    - 'div.qandaset > table > tbody > tr:is(.question, .answer) > td:first-child'
+    - '.calloutlist > table > tbody > tr > td:first-child'
 keep: [div.toc]  # a chapter's own page is often little else
 skip:
   index page: {select: div.index div.indexdiv}
@@ -13,10 +17,22 @@ admonitions:
   titles:
     - 'div:is(.note, .tip, .warning, .caution, .important) > .title'
     - 'div:is(.note, .tip, .warning, .caution, .important) > table > tbody > tr > th'
+    # In HTML 5; the older stylesheets make them bold themselves.
+    - div.toc-title
+    - div.example-title
+    - div.table-title
+    - div.equation-title
+    - div.procedure-title
+    - div.sidebar-title
+    - tr.question > td + td
 rename:
-  - {select: ['div:is(.note, .tip, .warning, .caution, .important) > table', .calloutlist > table], to: div}
+  - {select: ['div:is(.note, .tip, .warning, .caution, .important) > table', div.qandaset > table], to: div}
+  - {select: [.calloutlist > table], to: ol}
+  - {select: [.calloutlist > table > tbody > tr], to: li}
+  - {select: [table.blockquote], to: blockquote}
   - {select: [div.literallayout > p], to: pre}
   - {select: [div.figure], to: figure}
-  - {select: [div.figure > p.title], to: figcaption}
-  - {select: [dl.toc, div.toc dl], to: ul}
-  - {select: [div.toc dt], to: li}
+  - {select: [div.figure > p.title, div.figure-title], to: figcaption}
+  - {select: [dl.toc, div.toc dl, 'div[class^="list-of-"] > dl'], to: ul}
+  - {select: [div.toc dt, 'div[class^="list-of-"] dt'], to: li}
+signatures: [table.funcprototype-table, div.cmdsynopsis]

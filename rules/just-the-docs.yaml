@@ -8,10 +8,16 @@ junk:
     - 'div#main-content > footer'
     - 'ul#markdown-toc'
     - 'ol#markdown-toc'
+    # Its heading, or the fold around it
+    - '.text-delta:has(+ #markdown-toc)'
+    - 'details:has(> .text-delta + #markdown-toc)'
     # The list of child pages
     - 'hr + h2.text-delta:not([id])'
     - 'hr + h2.text-delta:not([id]) + ul'
 skip:
   404 page: {path: 404.html, max_chars: 500}
 admonitions:
+  # A site names its own callouts; these are the names in the theme's manual.
   boxes: [p.note, p.warning, p.important, p.new, p.highlight]
+  titles: ['blockquote[class$="-title"] > p:first-child']
+math_in_text: true

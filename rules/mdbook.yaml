@@ -12,3 +12,6 @@ skip:
 admonitions:
   boxes: [div.warning]
   titles: [.blockquote-tag-title]
+rename:
+  - {select: [dt > a.header], to: span}
+math_in_text: true

@@ -76,6 +76,13 @@ class Tabs(Section):
     """Panels stay although they are hidden."""
 
 
+class Tasks(Section):
+    boxes: Many[Selector] = ()
+    """Checkboxes. One at the start of a list item makes it a task."""
+    done: Many[Selector] = ()
+    """The boxes that are ticked."""
+
+
 class Grids(Section):
     """Tables that are one flat run of cells, which a style sheet lays out."""
 
@@ -108,6 +115,7 @@ class HtmlRules(Section):
     code: Code = Code()
     admonitions: Admonitions = Admonitions()
     tabs: Tabs = Tabs()
+    tasks: Tasks = Tasks()
     grids: Grids = Grids()
     rename: Many[Rename] = ()
     """Elements whose tag does not say what they are."""
@@ -115,6 +123,8 @@ class HtmlRules(Section):
     """The text of a footnote. Links to its id become footnote marks."""
     math: Many[Selector] = ()
     """Formulas. They become the TeX that they hold."""
+    math_in_text: bool = False
+    """Whether TeX between `\\(` and `\\)`, or `\\[` and `\\]`, in running text is a formula."""
     signatures: Many[Selector] = ()
     """API signatures. They become one code span."""
 

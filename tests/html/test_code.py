@@ -8,6 +8,9 @@ CODE = "if a:\n\n\tb = 1"
 SAME_CODE = {
     "plain": f"<pre><code>{CODE}\n</code></pre>",
     "br": "<pre>if a:<br><br>\tb = 1<br></pre>",
+    "br and newlines": "<pre>if a:<br>\n<br>\n\tb = 1</pre>",
+    "numbers in the text": "<pre>&nbsp;9 if a:\n10 \n11 \tb = 1</pre>",
+    "some numbers in the text": "<pre>&nbsp;&nbsp; if a:\n&nbsp;5 \n&nbsp;&nbsp; \tb = 1</pre>",
     "a div a line": "<pre><div>if a:</div><div></div><div>\tb = 1</div></pre>",
     "divs and newlines": "<pre><div>if a:</div>\n<div></div>\n<div>\tb = 1</div>\n</pre>",
     "divs with br": "<pre><div>if a:<br></div><div><br></div><div>\tb = 1<br></div></pre>",
@@ -100,3 +103,14 @@ def test_words_above_code_are_not_its_title():
 def test_backticks_inside_lengthen_the_fence():
     assert converted("<pre>```\nx\n```</pre>") == "````\n```\nx\n```\n````"
     assert converted("<p><code>`a`</code></p>") == "`` `a` ``"
+
+
+@pytest.mark.parametrize(
+    "code", ["  1 a\n  2 b", "\xa01 a\n\xa03 b", "\xa01 a\ntotal", "\xa0\xa0 a\n\xa0\xa0 b"]
+)
+def test_numbers_and_indents_that_are_no_margin_stay(code):
+    assert converted(f"<pre>{code}</pre>") == f"```\n{code}\n```"
+
+
+def test_one_break_among_plain_line_ends_is_an_empty_line():
+    assert converted("<pre>a<br>\nb\nc</pre>") == "```\na\n\nb\nc\n```"

@@ -1,11 +1,15 @@
 """The exact text of a code block, where elements and not characters may end its lines."""
 
+import re
+
 from turbohtml import Element, Text
 
 from atlasd.parsers.html.tree import child_elements
 
 _LINE_TAGS = ("div", "p", "li", "tr", "pre")
 _LINE_ENDS = ("br", *_LINE_TAGS)
+_MAX_DIGITS = 8
+_PADDED_NUMBER = re.compile(r"\xa0+[0-9]* ")
 
 
 def code_text(pre: Element) -> str:
@@ -14,7 +18,8 @@ def code_text(pre: Element) -> str:
         text = _laid_out(pre)
     elif "\n" not in text:
         text = "\n".join([line.text for line in _line_spans(pre)]) or text
-    return text.removesuffix("\n")
+    text = text.removesuffix("\n")
+    return _without_margin(text) if text.startswith("\xa0") else text
 
 
 def line_count(pre: Element) -> int:
@@ -24,15 +29,34 @@ def line_count(pre: Element) -> int:
 def counts_up(text: str) -> bool:
     """Whether it is nothing but numbers, each one more than the last."""
     numbers = text.split()
-    if not numbers or not all(n.isascii() and n.isdigit() and len(n) < 8 for n in numbers):
+    if not numbers or not all(
+        n.isascii() and n.isdigit() and len(n) < _MAX_DIGITS for n in numbers
+    ):
         return False
     return [int(n) - int(numbers[0]) for n in numbers] == list(range(len(numbers)))
 
 
+def _without_margin(text: str) -> str:
+    """Drops line numbers that stand in the text itself, padded with no-break spaces."""
+    margin = _PADDED_NUMBER.match(text)
+    if margin is None:
+        return text
+    lines, width = text.split("\n"), margin.end()
+    numbers = {at: n for at, line in enumerate(lines) if (n := line[:width].strip("\xa0 "))}
+    if not all(n.isdecimal() and len(n) < _MAX_DIGITS for n in numbers.values()):
+        return text
+    if len({int(n) - at for at, n in numbers.items()}) != 1:  # some lines may have none
+        return text
+    return "\n".join([line[width:] for line in lines])
+
+
 def _laid_out(pre: Element) -> str:
     """Writes the line ends into the text, so reading it again changes nothing."""
-    for line_break in list(pre.iter_elements("br")):
-        line_break.replace_with(Text("\n"))
+    breaks = list(pre.iter_elements("br"))
+    # Text that was no `pre` on the page may end each line with both a break and a newline.
+    doubled = all(map(_precedes_newline, breaks)) and pre.text.strip().count("\n") <= len(breaks)
+    for line_break in breaks:
+        line_break.replace_with(Text("" if doubled else "\n"))
     for line in reversed(list(pre.iter_elements(_LINE_TAGS))):
         after = line.next_sibling
         ended = line.text.endswith("\n")
@@ -42,6 +66,11 @@ def _laid_out(pre: Element) -> str:
             line.append(Text("\n"))
         line.tag = "span"
     return pre.text
+
+
+def _precedes_newline(element: Element) -> bool:
+    after = element.next_sibling
+    return type(after) is Text and after.data.startswith("\n")
 
 
 def _is_gutter(empty: Element) -> bool:

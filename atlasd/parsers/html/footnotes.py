@@ -41,6 +41,10 @@ def link_footnotes(notes: Sequence[Element], roots: Sequence[Element]) -> None:
         _drop_lead(note, label, mark_ids)
         note.tag = FOOTNOTE
         note.attrs[LABEL] = label
+    frames = {around for root in roots for around in (root, *root.ancestors)}
+    for note in reversed(labels):
+        if (table := note.closest("table")) and table not in frames:
+            table.insert_after(note.extract())  # a cell cannot hold a block
 
 
 def _target(link: Element) -> str:

@@ -1,13 +1,16 @@
 """Formulas as TeX: the page's own where it has it, else written out from MathML."""
 
+import re
 from typing import NamedTuple
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
-from atlasd.parsers.html.tree import child_elements, plain
+from atlasd.parsers.html.tree import DISPLAY_MATH, MATH, child_elements, parent_of, plain
 
 _DELIMITERS = (("\\[", "\\]", True), ("$$", "$$", True), ("\\(", "\\)", False), ("$", "$", False))
 _DISPLAYED = 'div, [display="block"], [display="true"], [type*="mode=display"]'
+_BARE_TEX = re.compile(r"\\([(\[])((?:[^\\]|\\[^()\[\]])+)\\[)\]]")
+_VERBATIM = f"pre, code, kbd, samp, tt, {MATH}, {DISPLAY_MATH}"
 _TEX_SIGNS = frozenset("\\^_=")
 _MATHML_FORMS = {
     ("msup", 2): "{{{0}}}^{{{1}}}",
@@ -30,6 +33,25 @@ _MAX_MATHML_DEPTH = 50
 class Formula(NamedTuple):
     tex: str
     displayed: bool  # on a line of its own
+
+    def element(self) -> Element:
+        return Element(DISPLAY_MATH if self.displayed else MATH, None, [Text(self.tex)])
+
+
+def wrap_bare_tex(root: Element) -> None:
+    """Makes formulas of the TeX in running text, as MathJax would in a browser."""
+    if not _BARE_TEX.search(root.text):
+        return
+    for node in [node for node in root.descendants if type(node) is Text and "\\" in node.data]:
+        if (parent_of(node) or root).closest(_VERBATIM):
+            continue
+        text, start = node.data, 0
+        for match in _BARE_TEX.finditer(text):
+            if tex := match[2].strip():
+                node.insert_before(Text(text[start : match.start()]))
+                node.insert_before(Formula(tex, match[1] == "[").element())
+                start = match.end()
+        node.data = text[start:]
 
 
 def read_formula(element: Element) -> Formula | None:

@@ -17,6 +17,7 @@ _MAX_REMEMBERED_CLASSES = 4096
 class Plan:
     def __init__(self, rules: Rules) -> None:
         self._code = rules.code
+        self.math_in_text = rules.math_in_text
         self.index = SelectorIndex(_labelled(rules))
         self.renames = [
             *((f"rename.{tag}", tag) for tag in dict.fromkeys(entry.to for entry in rules.rename)),
@@ -81,7 +82,8 @@ def _labelled(rules: Rules) -> Iterator[tuple[str, str]]:
         "footnotes": rules.footnotes,
         "math": rules.math,
         "signatures": rules.signatures,
-        "checkboxes": ['input[type="checkbox" i]'],
+        "tasks.boxes": rules.tasks.boxes,
+        "tasks.done": rules.tasks.done,
         **{f"skip.{name}": [skip.select] for name, skip in rules.skip.items() if skip.select},
     }
     yield from ((label, selector) for label, selectors in lists.items() for selector in selectors)

@@ -9,15 +9,13 @@ from itertools import islice
 from turbohtml import Element, Text
 
 from atlasd.parsers.html.footnotes import link_footnotes
-from atlasd.parsers.html.formulas import Formula, read_formula
+from atlasd.parsers.html.formulas import Formula, read_formula, wrap_bare_tex
 from atlasd.parsers.html.frames import attach_title, read_frames
 from atlasd.parsers.html.plan import Plan
 from atlasd.parsers.html.selectors import Matcher
 from atlasd.parsers.html.tree import (
     BLOCK_TAGS,
-    DISPLAY_MATH,
     HEADINGS,
-    MATH,
     SIGNATURE,
     TASK,
     child_elements,
@@ -44,8 +42,8 @@ class Structures:
         formulas = outermost(matcher.find("math", roots))
         self._formulas = [(e, formula) for e in formulas if (formula := read_formula(e))]
         self._notes = matcher.find("footnotes", roots)
-        for box in matcher.find("checkboxes", roots):
-            _mark_task(box)
+        for box in matcher.find("tasks.boxes", roots):
+            _mark_task(box, matcher.covers("tasks.done", box))
 
     def content(self) -> set[Element]:
         """Elements that are content, whatever their names or visibility suggest."""
@@ -73,6 +71,8 @@ class Structures:
             label.extract()
         for element, formula in self._formulas:
             _put_formula(element, formula)
+        for root in self._roots if self._plan.math_in_text else ():
+            wrap_bare_tex(root)
         if self._notes:
             link_footnotes(self._notes, self._roots)
         read_frames(self._roots, self._plan)
@@ -105,7 +105,7 @@ def _pair_tabs(roots: Sequence[Element], matcher: Matcher) -> list[tuple[Element
 
 
 def _put_formula(element: Element, formula: Formula) -> None:
-    ours = Element(DISPLAY_MATH if formula.displayed else MATH, None, [Text(formula.tex)])
+    ours = formula.element()
     if element.tag in BLOCK_TAGS:  # it may be a cell or an item
         element.clear()
         element.append(ours)
@@ -124,13 +124,13 @@ def _make_table(grid: Element, headers: set[Element]) -> None:
     grid.append(Element("table", None, [Element("tbody", None, rows)]))
 
 
-def _mark_task(box: Element) -> None:
+def _mark_task(box: Element, done: bool) -> None:
     item = box.closest("li")
     if item is None:
         return
     for node in islice(item.descendants, _TASK_REACH):
         if node == box:
-            item.attrs[TASK] = "open" if box.attr("checked") is None else "done"
+            item.attrs[TASK] = "done" if done else "open"
             return
         if type(node) is Text and node.data.strip():
             return

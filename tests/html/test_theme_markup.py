@@ -1,0 +1,119 @@
+"""What each generator writes in a way of its own."""
+
+import pytest
+
+from atlasd.failure import ParseError
+from atlasd.rules import load_rules
+from tests.html.pages import converted, page, text_of
+from tests.html.test_themes import FRAMES
+
+CASES = {
+    "antora: a checklist of icons": (
+        '<ul class=checklist><li><p><i class="fa fa-check-square-o"></i> a'
+        '<li><p><i class="fa fa-square-o"></i> b</ul>',
+        "- [x] a\n- [ ] b",
+    ),
+    "antora: a sidebar": (
+        "<div class=sidebarblock><div class=title>a</div><p>b</div>",
+        "> **a**\n>\n> b",
+    ),
+    "asciidoctor: TeX in a sentence": (r"<p>a \(x_1\), \(y\) b</p>", "a $x_1$, $y$ b"),
+    "asciidoctor: a pattern in code": (r"<p><code>\(a\)</code></p>", r"`\(a\)`"),
+    "just-the-docs: TeX on its own": (r"\[a \\[1pt] b\]", "$$\na \\\\[1pt] b\n$$"),
+    "just-the-docs: a titled callout": (
+        "<blockquote class=note-title><p>a<p>b</blockquote>",
+        "> **a**\n>\n> b",
+    ),
+    "just-the-docs: the list of sections": (
+        "<h2 class=text-delta id=c>x</h2><ol id=markdown-toc><li>x</ol><p>a</p>",
+        "a",
+    ),
+    "just-the-docs: the list of sections, folded": (
+        "<details><summary class=text-delta>x</summary><ol id=markdown-toc><li>x</ol></details>a",
+        "a",
+    ),
+    "mdbook: a term": ('<dl><dt><a class=header href="#a">a</a><dd>b</dl>', "**a**\n\nb"),
+    "hugo-docsy: a diagram": ("<pre class=mermaid>a</pre>", "```mermaid\na\n```"),
+    "hugo-docsy: a post's pager": (
+        '<p>a</p><ul class="list-unstyled justify-content-between"><li><a class=btn>x</a></ul>',
+        "a",
+    ),
+    "mediawiki: maths as source": (
+        "<p><span class=mwe-math-fallback-source-inline>$ a_1 $</span></p>",
+        "$a_1$",
+    ),
+    "docbook: a note at the foot of a table": (
+        '<table><tr><th>a<th>b<tr><td>c<a href="#n"><sup>[a]</sup></a><td>d'
+        "<tr><td colspan=2><div class=footnote id=n><p>e</div></table>",
+        "| a | b |\n| --- | --- |\n| c[^a] | d |\n\n[^a]: e",
+    ),
+    "docbook: callouts": (
+        "<div class=calloutlist><table><tr><td><img src=1.png alt=1><td>a</table></div>",
+        "1. a",
+    ),
+    "docbook: questions": (
+        "<div class=qandaset><dl><dt>x</dl><table><tr class=question><td>1.<td><p>a"
+        "<tr class=answer><td><td><p>b</table></div>",
+        "**a**\n\nb",
+    ),
+    "docbook: a quotation with its author": (
+        "<table class=blockquote><tr><td><td><p>a<td><tr><td><td colspan=2>b</table>",
+        "> a\n>\n> b",
+    ),
+    "docbook: a prototype": (
+        "<table class=funcprototype-table><tr><td>f(<td>a, <tr><td><td>b);</table>",
+        "`f(a, b);`",
+    ),
+    "javadoc: a class before JDK 13": (
+        "<div class=header><h2 class=title>a</h2></div>"
+        "<ul class=inheritance><li>b<li><ul class=inheritance><li>c</ul></ul>",
+        "# a\n\nb\n\nc",
+    ),
+    "javadoc: a snippet": (
+        "<div class=snippet-container><button><span>Copy</span><img src=c.svg alt=Copy></button>\n"
+        "<pre class=snippet><code class=language-java>a();\n</code></pre></div>",
+        "```java\na();\n```",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_generators_own_markup(case):
+    content, markdown = CASES[case]
+    assert text_of(FRAMES[case.partition(":")[0]].format(content)) == markdown
+
+
+def test_tex_in_a_sentence_stays_text_unless_the_rules_expect_it():
+    assert converted(r"<p>\(a\)</p>") == r"\\(a\\)"
+
+
+def test_a_footnote_stays_in_content_that_a_table_lays_out():
+    content = '<p>a<sup><a href="#n">1</a></sup></p><div class=footnote id=n>b</div>'
+    assert text_of(f"<table><tr><td><main>{content}</main></table>") == "a[^1]\n\n[^1]: b"
+
+
+WIKI_TEXT = "<body class=mediawiki><div id=mw-content-text>"
+OLDER_JAVADOC = "<div class=topNav><a id=navbar.top></a></div><p>a"
+
+
+@pytest.mark.parametrize(
+    ("html", "path", "cause"),
+    [
+        ("<body class=td-term><div class=td-content>a", "tags/a.html", "tag page"),
+        ("<main class=td-main><section class=td-search-result>a", "s.html", "search page"),
+        ('<body class="mediawiki action-edit">a', "a.html", "editing page"),
+        (WIKI_TEXT + "<table class=diff></table><p>a", "a.html", "comparison"),
+        (WIKI_TEXT + "<div class=redirectMsg>a", "a.html", "redirect stub"),
+        (WIKI_TEXT + "<div class=noarticletext>a", "a.html", "404 page"),
+        (OLDER_JAVADOC, "k/class-use/A.html", "index page"),
+        ("<div class=mainContainer><iframe name=classFrame></iframe>", "index.html", "frameset"),
+    ],
+)
+def test_pages_that_no_author_wrote_are_skipped(html, path, cause):
+    with pytest.raises(ParseError, match=cause):
+        page(html, path=path)
+
+
+def test_a_category_without_a_text_of_its_own_keeps_its_pages():
+    html = WIKI_TEXT + "<div class=noarticletext>x</div><div class=mw-category-generated>a"
+    assert text_of(html, load_rules("mediawiki")) == "a"
