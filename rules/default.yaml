@@ -28,6 +28,8 @@ hints:
     - .dropdown-menu
     - .dropdown-panel
     - .article-footer
+    - .article-meta
+    - .reading-time
     - .post-info
     - .post-meta
     - .last-updated
@@ -66,6 +68,7 @@ junk:
   selectors:
     - 'svg:not(:has(text, p, span))'  # a diagram's labels stay
     - '[role="dialog"]'
+    - 'table[summary^="Navigation " i]:has(a[accesskey])'  # the bars above and below a chapter
     - span.MathJax
     - 'h2#footnote-label'
     - '.sr-only:not(td *)'  # in a cell it says what an icon shows

@@ -114,3 +114,9 @@ def test_numbers_and_indents_that_are_no_margin_stay(code):
 
 def test_one_break_among_plain_line_ends_is_an_empty_line():
     assert converted("<pre>a<br>\nb\nc</pre>") == "```\na\n\nb\nc\n```"
+
+
+def test_of_two_titles_above_one_block_neither_is_lost():
+    title = "<div class=code-block-caption>{}</div>".format
+    html = f"{title('a')}<div>{title('b')}<pre>c</pre></div>"
+    assert converted(html) == 'b\n\n```text title="a"\nc\n```'

@@ -175,3 +175,8 @@ def test_explain_names_each_rule_and_its_file(tmp_path):
     )
     assert told.kept == (Kept("keep: .note", own, "p.ad.note", "b"),)
     assert list(told.blocks) == page(html, rules).blocks
+
+
+def test_a_table_that_only_leads_to_other_chapters_goes():
+    bar = '<table summary="Navigation header"><tr><th>x<tr><td><a accesskey=p href=a>x</a></table>'
+    assert text_of(f"{bar}<h1>a</h1><p>b</p>") == "# a\n\nb"

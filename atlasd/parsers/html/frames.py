@@ -34,7 +34,8 @@ def attach_title(title: Element) -> None:
         beside = next((node for node in holder.next_siblings if node.text.strip()), None)
         if type(beside) is Element:
             blocks = list(beside.iter_elements("pre", include_self=True))
-            if code := next((pre for pre in blocks if not _numbers(pre)), None):
+            code = next((pre for pre in blocks if not _numbers(pre)), None)
+            if code is not None and code.attr(TITLE) is None:  # a second title stays text
                 code.attrs[TITLE] = plain(title)
                 title.extract()
         if beside is not None:
