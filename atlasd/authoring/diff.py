@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from atlasd.authoring.site import Site, read_reference, redacted, references_in
+from atlasd.authoring.site import LocalSite, redacted, references_in
 from atlasd.disk import printable
 from atlasd.document import STAMPS, Document
 from atlasd.failure import ParseError, Reason
-from atlasd.quality.fidelity import Reading, compare, read
+from atlasd.quality.fidelity import Reading, compare
 from atlasd.rules import Rules
 from atlasd.visible import spans
 
@@ -45,15 +45,15 @@ class PageDiff:
     fields: Sequence[FieldChange]
 
 
-def with_references_of(site: Site, candidate: Rules) -> Site:
+def with_references_of(site: LocalSite, candidate: Rules) -> LocalSite:
     """A site without references of its own is held against those that the candidate names."""
     return replace(site, references=site.references or references_in(None, candidate))
 
 
-def diff_page(site: Site, path: str, candidate: Rules) -> PageDiff:
+def diff_page(site: LocalSite, path: str, candidate: Rules) -> PageDiff:
     """Text is shown with all that either set of rules hides taken out."""
     (old, old_error), (new, new_error) = (_parse(site, path, r) for r in (site.rules, candidate))
-    wanted = _reference(site, path, [*old, *new])
+    wanted = next(filter(None, (site.wanted_for(path, d.key) for d in (*old, *new))), None)
     before, after = _outcome(old, old_error, wanted), _outcome(new, new_error, wanted)
     on_purpose = new_error is not None and new_error.reason is Reason.NOT_CONTENT
     changed = [(d.blocks, _fields([d])) for d in old] != [(d.blocks, _fields([d])) for d in new]
@@ -77,19 +77,11 @@ def diff_page(site: Site, path: str, candidate: Rules) -> PageDiff:
     )
 
 
-def _parse(site: Site, path: str, rules: Rules) -> tuple[list[Document], ParseError | None]:
+def _parse(site: LocalSite, path: str, rules: Rules) -> tuple[list[Document], ParseError | None]:
     try:
         return site.parse(path, rules), None
     except ParseError as error:
         return [], error
-
-
-def _reference(site: Site, path: str, documents: Sequence[Document]) -> Reading | None:
-    reference = next(filter(None, (site.reference_for(path, d.key) for d in documents)), None)
-    try:
-        return read(read_reference(reference)) if reference else None
-    except ParseError:
-        return None
 
 
 def _outcome(

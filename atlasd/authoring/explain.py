@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from atlasd.authoring.excerpts import Excerpts
-from atlasd.authoring.site import Site, redacted
+from atlasd.authoring.site import LocalSite, redacted
 from atlasd.document import STAMPS
 from atlasd.failure import ParseError, Reason
 from atlasd.parsers import html
@@ -43,7 +43,7 @@ class Account:
     words: int
 
 
-def explain_page(site: Site, path: str) -> Account:
+def explain_page(site: LocalSite, path: str) -> Account:
     """Raises `ParseError` for a file that is not HTML."""
     if site.format_of(path) != "html":
         raise ParseError(Reason.NO_PARSER, "only HTML pages have a theme, a container and junk")
@@ -72,7 +72,7 @@ def explain_page(site: Site, path: str) -> Account:
 
 
 def _by_rule(
-    decisions: Sequence[html.Removal | html.Kept], site: Site, excerpts: Excerpts
+    decisions: Sequence[html.Removal | html.Kept], site: LocalSite, excerpts: Excerpts
 ) -> list[Effect]:
     pieces: dict[tuple[str, str | None], list[Piece]] = {}
     for decision in decisions:

@@ -3,7 +3,7 @@
 import posixpath
 from pathlib import Path
 
-from atlasd.authoring.site import Site, redacted, spread
+from atlasd.authoring.site import LocalSite, redacted, spread
 from atlasd.config import Setup
 from atlasd.failure import ParseError
 
@@ -25,14 +25,14 @@ def reference_folder(setup: Setup, source: str) -> Path:
     return folder
 
 
-def unpinned(site: Site, count: int) -> list[str]:
+def unpinned(site: LocalSite, count: int) -> list[str]:
     """Up to `count` pages from all over the site that give a document and have no reference."""
     paths = [p for p in site.paths if site.format_of(p) != "markdown" and not site.reference_for(p)]
     usable = [path for path in spread(paths, count * SPARE) if _gives_one_document(site, path)]
     return spread(usable, count)
 
 
-def pin_page(site: Site, path: str, folder: Path, replace: bool = False) -> Path:
+def pin_page(site: LocalSite, path: str, folder: Path, replace: bool = False) -> Path:
     """Raises `PinError` and `ParseError`."""
     if site.format_of(path) == "markdown":
         raise PinError("Markdown is not measured against a reference")
@@ -53,7 +53,7 @@ def pin_page(site: Site, path: str, folder: Path, replace: bool = False) -> Path
     return target
 
 
-def _gives_one_document(site: Site, path: str) -> bool:
+def _gives_one_document(site: LocalSite, path: str) -> bool:
     try:
         return len(site.parse(path)) == 1
     except ParseError:

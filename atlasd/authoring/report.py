@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bs4 import BeautifulSoup
 
-from atlasd.authoring.site import Site, read_reference, redacted
+from atlasd.authoring.site import LocalSite, read_reference, redacted
 from atlasd.disk import printable
 from atlasd.failure import ParseError, Reason
 from atlasd.quality.fidelity import Change, Reading, compare, parse_fidelity, read, word_diff
@@ -25,7 +25,7 @@ class PageScore:
     diff: Sequence[Change] = ()
 
 
-def score_page(site: Site, path: str, with_diff: bool = False) -> PageScore | None:
+def score_page(site: LocalSite, path: str, with_diff: bool = False) -> PageScore | None:
     """None for a file without a reference, and for a page that the rules skip."""
     if site.format_of(path) == "markdown":
         return None

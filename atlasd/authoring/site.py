@@ -15,6 +15,7 @@ from atlasd.parsers.markdown import declared_id
 from atlasd.parsers.registry import parser_for
 from atlasd.pipeline import Origin, naming, unredacted
 from atlasd.pipeline.run import safely_redact
+from atlasd.quality.fidelity import Reading, read
 from atlasd.rules import Rules
 from atlasd.watch.references import REFERENCES, find_reference, list_references, reference_keys
 from atlasd.watch.selection import Selection, select
@@ -23,18 +24,20 @@ from atlasd.watch.sweep import Sweep
 T = TypeVar("T")
 
 
-class Reference(NamedTuple):
+class ReferenceFile(NamedTuple):
     file: Path
     rules: Rules  # a twin is read, and redacted, by its own source's rules
 
 
 @dataclass(frozen=True)
-class Site:
+class LocalSite:
+    """Read in this process, where the daemon would hand each file to a worker."""
+
     name: str
     folder: Folder
     paths: Sequence[str]  # of the files that a parser reads
     rules: Rules
-    references: Mapping[str, Reference] = field(default_factory=dict)
+    references: Mapping[str, ReferenceFile] = field(default_factory=dict)
 
     def read(self, path: str) -> Input:
         """What a parser is given. Raises `ParseError`."""
@@ -58,38 +61,48 @@ class Site:
         parser = parser_for(path, self.rules)
         return parser.name if parser else None
 
-    def reference_for(self, path: str, key: str | None = None) -> Reference | None:
+    def reference_for(self, path: str, key: str | None = None) -> ReferenceFile | None:
         """Markdown is what others are held against, so it has none itself."""
         if self.format_of(path) == "markdown":
             return None
         return find_reference(self.references, key or naming.path_key(path), path)
 
+    def wanted_for(self, path: str, key: str) -> Reading | None:
+        """The page's reference, if it has one that can be read."""
+        reference = self.reference_for(path, key)
+        try:
+            return read(read_reference(reference)) if reference else None
+        except ParseError:
+            return None
 
-def folder_site(path: Path, rules: Rules, references: Path | None = None) -> Site:
+
+def folder_site(path: Path, rules: Rules, references: Path | None = None) -> LocalSite:
     """A folder, or one file. `references` defaults to the folder that the rules name."""
     site = file_site(path, rules)
     if path.is_dir():
         folder = Folder(str(path))
-        site = Site(path.absolute().name, folder, _list(folder, select(rules=rules), rules), rules)
+        site = LocalSite(
+            path.absolute().name, folder, _list(folder, select(rules=rules), rules), rules
+        )
     return replace(site, references=references_in(references, rules))
 
 
-def file_site(file: Path, rules: Rules) -> Site:
+def file_site(file: Path, rules: Rules) -> LocalSite:
     folder = Folder(str(file.parent), follow_symlinks=True)
-    return Site(file.absolute().parent.name, folder, [file.name], rules)
+    return LocalSite(file.absolute().parent.name, folder, [file.name], rules)
 
 
-def source_site(setup: Setup, source: Source) -> Site:
+def source_site(setup: Setup, source: Source) -> LocalSite:
     """A source as the daemon sees it. Its references are its own, else its group's Markdown."""
     rules = setup.rules[source.name]
-    references: dict[str, Reference] = {}
+    references: dict[str, ReferenceFile] = {}
     group = [s for s in setup.config.sources if s != source and _same_group(setup, s, source)]
     for twin in sorted(group, key=lambda s: setup.rules[s.name].dedup.priority):
         references |= _twins(_bare_site(setup, twin))
     return replace(_bare_site(setup, source), references=references | references_in(None, rules))
 
 
-def read_reference(reference: Reference) -> Document:
+def read_reference(reference: ReferenceFile) -> Document:
     """Not yet redacted. Raises `ParseError`."""
     return file_site(*reference).parse(reference.file.name)[0]
 
@@ -107,11 +120,11 @@ def spread(items: Sequence[T], count: int) -> list[T]:
     return [items[index * len(items) // count] for index in range(count)]
 
 
-def _bare_site(setup: Setup, source: Source) -> Site:
+def _bare_site(setup: Setup, source: Source) -> LocalSite:
     rules = setup.rules[source.name]
     folder = Folder(str(source.path), source.follow_symlinks, setup.config.limits.file_mb)
     selection = select(source.include, source.exclude, rules)
-    return Site(source.name, folder, _list(folder, selection, rules), rules)
+    return LocalSite(source.name, folder, _list(folder, selection, rules), rules)
 
 
 def _same_group(setup: Setup, *sources: Source) -> bool:
@@ -124,19 +137,21 @@ def _list(folder: Folder, selection: Selection, rules: Rules) -> list[str]:
     return sorted(path for path in found if selection.takes(path) and parser_for(path, rules))
 
 
-def references_in(folder: Path | None, rules: Rules) -> dict[str, Reference]:
+def references_in(folder: Path | None, rules: Rules) -> dict[str, ReferenceFile]:
     """Those in `folder`, else in the folder that the rules name."""
     folder = folder or rules.fidelity.references
     files = list_references(folder) if folder else {}
-    return {key: Reference(file, rules) for key, file in files.items()}
+    return {key: ReferenceFile(file, rules) for key, file in files.items()}
 
 
-def _twins(site: Site) -> dict[str, Reference]:
+def _twins(site: LocalSite) -> dict[str, ReferenceFile]:
     twins = {}
     for path in filter(REFERENCES.takes, site.paths):
         try:
             key = declared_id(site.read(path).data) or naming.path_key(path)
         except ParseError:
             continue
-        twins[reference_keys(key, path)[0]] = Reference(Path(site.folder.root, path), site.rules)
+        twins[reference_keys(key, path)[0]] = ReferenceFile(
+            Path(site.folder.root, path), site.rules
+        )
     return twins

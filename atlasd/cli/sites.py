@@ -9,7 +9,7 @@ import typer
 from atlasd.cli.common import BAD_USAGE, check_choice, config_errors, fail, progress_bar
 
 if TYPE_CHECKING:
-    from atlasd.authoring.site import Site
+    from atlasd.authoring.site import LocalSite
     from atlasd.config import Setup
     from atlasd.rules import Rules
 
@@ -47,7 +47,7 @@ def chosen_sites(
     references: Path | None,
     config: Path | None,
     source: str | None,
-) -> list["Site"]:
+) -> list["LocalSite"]:
     from atlasd.authoring.site import folder_site, source_site
 
     if pages is not None:
@@ -64,7 +64,7 @@ def chosen_sites(
     return [source_site(setup, each) for each in sources]
 
 
-def only_site(sites: Sequence["Site"]) -> "Site":
+def only_site(sites: Sequence["LocalSite"]) -> "LocalSite":
     if len(sites) != 1:
         fail(
             f"choose a --source: {', '.join(site.name for site in sites) or 'none is set up'}",
@@ -73,7 +73,7 @@ def only_site(sites: Sequence["Site"]) -> "Site":
     return sites[0]
 
 
-def locate(page: Path, setup: "Setup", source: str | None) -> tuple["Site", str]:
+def locate(page: Path, setup: "Setup", source: str | None) -> tuple["LocalSite", str]:
     """The source that holds a file, and the file's path in it."""
     from atlasd.authoring.site import source_site
 

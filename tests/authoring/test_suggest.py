@@ -166,3 +166,11 @@ def test_comments_quote_no_personal_data(tmp_path):
 def test_a_folder_without_pages_says_so(tmp_path):
     with pytest.raises(learning.NothingToLearn):
         learn(tmp_path)
+
+
+def test_the_foot_of_a_card_is_no_title_of_the_code_in_the_next_card(tmp_path):
+    cards = (
+        "<div><div><p>{own}</p><div class=card-end>Part {number}</div></div>"
+        "<div><pre>pumpctl start {number}</pre></div></div>"
+    )
+    assert "code" not in learn(write_site(tmp_path, middle=cards))[0]

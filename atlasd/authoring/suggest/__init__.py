@@ -10,7 +10,7 @@ from functools import cache
 from statistics import fmean
 
 from atlasd.authoring.excerpts import Excerpts
-from atlasd.authoring.site import Site, read_reference, spread
+from atlasd.authoring.site import LocalSite, spread
 from atlasd.authoring.suggest import writing
 from atlasd.authoring.suggest.metadata import fields
 from atlasd.authoring.suggest.proposals import Proposal
@@ -18,7 +18,7 @@ from atlasd.authoring.suggest.sample import Page, mark
 from atlasd.authoring.suggest.search import output_of, search
 from atlasd.failure import ParseError
 from atlasd.parsers.html.survey import Survey
-from atlasd.quality.fidelity import Reading, read
+from atlasd.quality.fidelity import Reading
 from atlasd.rules import Rules, with_theme
 from atlasd.rules.loading import DEFAULT
 
@@ -43,7 +43,7 @@ class NothingToLearn(Exception):
 
 
 def suggest(
-    site: Site, detect_theme: bool = True, progress: Callable[[str], None] = lambda step: None
+    site: LocalSite, detect_theme: bool = True, progress: Callable[[str], None] = lambda step: None
 ) -> Suggestion:
     """Rules to lay over the site's own. No page that has a reference scores lower with them."""
     base = site.rules
@@ -74,7 +74,7 @@ def suggest(
     return Suggestion("\n".join(lines) + "\n", len(paths), len(pages), before, after)
 
 
-def _quoter(site: Site, pages: Sequence[Page]) -> Callable[[str], str]:
+def _quoter(site: LocalSite, pages: Sequence[Page]) -> Callable[[str], str]:
     """Gives an element's text as a redacted page has it."""
 
     @cache
@@ -97,7 +97,7 @@ def _inheritance(base: Rules, theme: str | None, detect_theme: bool) -> Iterator
         yield "detect_theme: false"
 
 
-def _sample(site: Site, paths: Sequence[str]) -> tuple[list[Page], set[str | None]]:
+def _sample(site: LocalSite, paths: Sequence[str]) -> tuple[list[Page], set[str | None]]:
     """Pages that have a reference come first. Each pass takes pages from all over the site."""
     judged = [path for path in paths if site.reference_for(path)]
     chosen = list(dict.fromkeys([*spread(judged, MAX_PAGES), *spread(paths, MAX_PAGES)]))[
@@ -117,23 +117,22 @@ def _sample(site: Site, paths: Sequence[str]) -> tuple[list[Page], set[str | Non
     return sorted(pages, key=lambda page: page.path), themes
 
 
-def _page(site: Site, path: str) -> Page:
+def _page(site: LocalSite, path: str) -> Page:
     survey = Survey(site.read(path), site.rules.encoding)
     return Page(
         path, survey, output_of(site, path, site.rules, None).reading, _reference(site, path)
     )
 
 
-def _reference(site: Site, path: str) -> Reading | None:
+def _reference(site: LocalSite, path: str) -> Reading | None:
     try:
-        reference = site.reference_for(path, site.parse(path)[0].key) if site.references else None
-        return read(read_reference(reference)) if reference else None
+        return site.wanted_for(path, site.parse(path)[0].key) if site.references else None
     except ParseError:
         return None
 
 
 def _learn(
-    site: Site,
+    site: LocalSite,
     paths: Sequence[str],
     pages: list[Page],
     has_theme: bool,
@@ -153,7 +152,7 @@ def _learn(
 
 
 def _checked(
-    site: Site, paths: Sequence[str], rules: Rules
+    site: LocalSite, paths: Sequence[str], rules: Rules
 ) -> tuple[list[tuple[float, float]], list[str]]:
     scores, lowered = [], []
     for path in paths:

@@ -1,7 +1,7 @@
 """Finds the element that holds each page's content."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from atlasd.authoring.suggest import names
 from atlasd.authoring.suggest.names import Name, names_of, sounds_like_furniture
@@ -57,10 +57,10 @@ def _is_content(page: Marked, line: Line) -> bool:
     return is_near and not any(map(sounds_like_furniture, wrappers))
 
 
-def _around(page: Marked, start: int, end: int) -> Iterator[Name]:
+def _around(page: Marked, start: int, end: int) -> list[Name]:
     lineage = page.survey.pieces[start].node.lineage()
     around = (node for node in lineage if node.end >= end and node.tag not in _TEXT_TAGS)
-    return iter(dict.fromkeys(name for node in around for name in names_of(node)))
+    return list(dict.fromkeys(name for node in around for name in names_of(node)))
 
 
 def _covers(found: Sequence[Node], start: int, end: int) -> bool:

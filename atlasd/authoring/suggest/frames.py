@@ -5,14 +5,13 @@ from itertools import islice, pairwise
 from atlasd.authoring.suggest.names import sounds_like_box
 from atlasd.parsers.html.code import counts_up
 from atlasd.parsers.html.survey import Node
+from atlasd.parsers.html.tree import HEADINGS
 from atlasd.visible import words
 
 FRAME_DEPTH = 4  # wrappers between a label and the element that it shares with its code
 MAX_LABEL_CHARS = 120
 
-_PROSE_TAGS = frozenset(
-    ("p", "li", "dt", "dd", "th", "summary", "h1", "h2", "h3", "h4", "h5", "h6")
-)
+_PROSE_TAGS = frozenset(("p", "li", "dt", "dd", "th", "summary", *HEADINGS))
 _FRAME_TAGS = frozenset(("div", "figure", "tr"))
 _COPY_WORDS = frozenset(("copy", "copied", "code", "to", "clipboard"))
 _LANGUAGE_ATTRIBUTES = ("class", "data-lang", "data-language", "data-ext", "language")
@@ -26,12 +25,13 @@ def framed_code(node: Node) -> Node | None:
         if frame.tag not in _FRAME_TAGS or len(frame.children) > FRAME_DEPTH * 2:
             continue
         others = [child for child in frame.children if child is not inner]
+        if any(child.holds("p, ul, ol, h2, h3") for child in others):
+            return None
         blocks = [
             code for child in others for code in child.find("pre") if not counts_up(code.text)
         ]
         if blocks:
-            is_bare = not any(child.holds("p, ul, ol, h2, h3") for child in others)
-            return blocks[0] if is_bare and len(blocks) == 1 else None
+            return blocks[0] if len(blocks) == 1 else None
     return None
 
 

@@ -35,9 +35,7 @@ MAX_CANDIDATES = 200
 TELLING_SHARE = 0.2  # of the pages
 FIXED_SHARE = 0.9  # of an element's text, for it to be the same on every page
 MAX_LABEL_WORDS = 4  # a repeated phrase this short, above the page's own text, is its label
-MAX_NOTICE_CHARS = (
-    500  # repeated text that is longer, and follows the title, was written as content
-)
+MAX_NOTICE_CHARS = 500  # longer repeated text below the title was written as content
 
 _CONTROLS = "button, input, select, form"
 _PAGER = re.compile(r"\b(?:next|prev|previous|newer|older)\b|[«»←→‹›]", re.I)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from atlasd.parsers.html.survey import Node, escape_identifier
+from atlasd.parsers.html.tree import HEADINGS
 
 # How little a selector can be relied on.
 MEANINGFUL, PLAIN, PREFIX, POSITION, STYLING, GENERATED = range(6)
@@ -99,8 +100,8 @@ def sounds_like_box(node: Node) -> bool:
 
 def _name_words(node: Node) -> frozenset[str]:
     # A section's id is its heading, and a page may well be about cookies.
-    is_section = node.tag == "section" or (node.children and node.children[0].tag[1:].isdigit())
-    name = "" if is_section or node.tag[1:].isdigit() else node.attributes.get("id", "")
+    is_section = node.tag == "section" or (node.children and node.children[0].tag in HEADINGS)
+    name = "" if is_section or node.tag in HEADINGS else node.attributes.get("id", "")
     return _words(
         f"{node.tag} {name} {node.attributes.get('class', '')} {node.attributes.get('role', '')}"
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
-from atlasd.authoring.site import Site
+from atlasd.authoring.site import LocalSite
 from atlasd.authoring.suggest.container import containers
 from atlasd.authoring.suggest.furniture import furniture
 from atlasd.authoring.suggest.mismatch import mismatches
@@ -43,7 +43,7 @@ class Attempt:
 
 
 def output_of(
-    site: Site, path: str, rules: Rules, reference: Reading | None, known: Output | None = None
+    site: LocalSite, path: str, rules: Rules, reference: Reading | None, known: Output | None = None
 ) -> Output:
     try:
         text = site.parse(path, rules)[0].text
@@ -59,7 +59,7 @@ def output_of(
     return Output(text, reading, (words, structure), matched)
 
 
-def search(site: Site, pages: Sequence[Marked], has_theme: bool) -> tuple[Proposal, ...]:
+def search(site: LocalSite, pages: Sequence[Marked], has_theme: bool) -> tuple[Proposal, ...]:
     start = Attempt((), _outputs(site, site.rules, pages, {}))
     found = containers(pages)[:MAX_CONTAINERS]
     if not any(page.page.reference for page in pages):
@@ -76,7 +76,7 @@ def search(site: Site, pages: Sequence[Marked], has_theme: bool) -> tuple[Propos
     return (best or start).proposals
 
 
-def _improved(site: Site, start: Attempt, main: Proposal | None) -> Attempt:
+def _improved(site: LocalSite, start: Attempt, main: Proposal | None) -> Attempt:
     pages = list(start.outputs)
     attempt = start
     if main:
@@ -90,7 +90,7 @@ def _improved(site: Site, start: Attempt, main: Proposal | None) -> Attempt:
     return attempt
 
 
-def _tried(site: Site, attempt: Attempt, step: Step) -> Attempt | None:
+def _tried(site: LocalSite, attempt: Attempt, step: Step) -> Attempt | None:
     """The attempt with this step, if it changes something for the better and lowers no page."""
     rules = with_proposals(site.rules, [*attempt.proposals, *step])
     matched = [page for page in attempt.outputs if page.survey.select(step[0].selector)]
@@ -110,6 +110,6 @@ def _tried(site: Site, attempt: Attempt, step: Step) -> Attempt | None:
 
 
 def _outputs(
-    site: Site, rules: Rules, pages: Iterable[Marked], known: Mapping[Marked, Output]
+    site: LocalSite, rules: Rules, pages: Iterable[Marked], known: Mapping[Marked, Output]
 ) -> dict[Marked, Output]:
     return {p: output_of(site, p.page.path, rules, p.page.reference, known.get(p)) for p in pages}

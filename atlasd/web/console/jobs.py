@@ -93,11 +93,11 @@ def diff_stored(site: Site, job: DiffJob, slow_step: Callable[[], None]) -> list
 
 def try_rules(source: Site, job: RulesJob, slow_step: Callable[[], None]) -> Trial:
     path, rules = job.path, source.rules
-    site, twin = sites.Site(source.source, source.folder, [path], rules), None
+    site, twin = sites.LocalSite(source.source, source.folder, [path], rules), None
     if job.twin:
         with suppress(ParseError):  # the page is then shown as one without a reference
             twin, (folder, name, _) = _read_twin(job.twin, rules), job.twin.reference
-            known = {reference_key(path): sites.Reference(Path(folder.root, name), rules)}
+            known = {reference_key(path): sites.ReferenceFile(Path(folder.root, name), rules)}
             site = replace(site, references=known)
     file = site.read(path)
     parsed = diff = None
@@ -129,7 +129,7 @@ def _read_twin(twin: Twin, rules: Rules) -> Document:
     """Not yet redacted. Read through its folder, which refuses what the daemon's workers do."""
     folder, path, _ = twin.reference
     with suppress(FileChanged):
-        return sites.Site("", folder, [path], rules).parse(path)[0]
+        return sites.LocalSite("", folder, [path], rules).parse(path)[0]
     raise ParseError(Reason.UNREADABLE, "the reference changed while it was read")
 
 
@@ -163,7 +163,9 @@ def _phrases(run: Sequence[str]) -> Iterator[tuple[str, ...]]:
     return (tuple(run[start : start + TELLING_WORDS]) for start in starts)
 
 
-def _remedies(site: sites.Site, path: str, wanted: Reading, excerpts: Excerpts) -> Iterator[Remedy]:
+def _remedies(
+    site: sites.LocalSite, path: str, wanted: Reading, excerpts: Excerpts
+) -> Iterator[Remedy]:
     """Rules that bring this one page nearer to its reference, each tried on it."""
     rules, survey = site.rules, Survey(site.read(path), site.rules.encoding)
     best = output_of(site, path, rules, wanted)
