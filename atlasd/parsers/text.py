@@ -14,10 +14,10 @@ from atlasd.rules import Rules
 MAX_CONTROL_SHARE = 0.03
 STRAY_CONTROLS = 2
 
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\x7f]")
+_CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1B), *range(0x1C, 0x20), 0x7F])
 _COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 _BREAK = re.compile(r"\n\s*\n|\f")
-_LAYOUT = re.compile(r"\n[ \t]|\S(?: {3}| {0,2}\t)")  # an indented line, or a gap between columns
+_GAP = re.compile(r"\S(?: {3}| {0,2}\t)")
 
 
 def parse(file: Input, rules: Rules) -> list[Parsed]:
@@ -31,8 +31,10 @@ def convert(text: str) -> list[Block]:
 
 def cleaned(text: str) -> str:
     """Text from inside another format, as if it had been read from a text file."""
-    text = text.encode(errors="replace").decode()  # JSON can hold half of a surrogate pair
-    return _CONTROLS.sub("", _COLOUR_CODES.sub("", text)).replace("\r\n", "\n").replace("\r", "\n")
+    if text.isprintable():
+        return text
+    data = _COLOUR_CODES.sub("", text).encode(errors="replace")  # JSON can hold lone surrogates
+    return data.translate(None, _CONTROLS).decode().replace("\r\n", "\n").replace("\r", "\n")
 
 
 def text_of(data: bytes, encoding: str) -> str:
@@ -42,12 +44,14 @@ def text_of(data: bytes, encoding: str) -> str:
 
 def without_controls(whole: str) -> str:
     """Raises `ParseError` if they are so many that this was no text."""
-    text, controls = _CONTROLS.subn("", whole)
+    data = whole.encode(errors="surrogatepass")  # bytes are sifted five times as fast as text
+    kept = data.translate(None, _CONTROLS)
+    controls = len(data) - len(kept)
     if controls > STRAY_CONTROLS + MAX_CONTROL_SHARE * len(whole):
         raise ParseError(
             Reason.WRONG_FORMAT, "the content is binary, or UTF-16 without a byte order mark"
         )
-    return text
+    return kept.decode(errors="surrogatepass") if controls else whole
 
 
 def _runs(text: str) -> list[str]:
@@ -56,7 +60,14 @@ def _runs(text: str) -> list[str]:
 
 def _block(run: str) -> Block:
     run = run.strip("\n")
-    flush = textwrap.dedent(run)
-    if _LAYOUT.search(flush):
+    flush = textwrap.dedent(run) if run[0] in " \t" else run
+    if _has_layout(flush):
         return markdown.code(run)
     return markdown.paragraph(markdown.escape(flush.strip()))
+
+
+def _has_layout(run: str) -> bool:
+    """Whether it has an indented line, or a gap between columns."""
+    if "\n " in run or "\n\t" in run:
+        return True
+    return ("   " in run or "\t" in run) and _GAP.search(run) is not None
