@@ -28,10 +28,15 @@ class Parser:
     # The parsers whose files it takes over, once `sniffing` has seen whose export they are.
     refines: tuple[str, ...] = ()
     knows_privacy: bool = False  # whether its module has `why_private`
+    consults: bool = False  # whether its module has `consult`
 
     def parse(self, file: Input, rules: Rules) -> Sequence[Parsed]:
         parsed: Sequence[Parsed] = import_module(self.module).parse(file, rules)
         return parsed
+
+    def consult(self, file: Input) -> None:
+        """Asks of `file.companions` what `parse` would. Only if it `consults`."""
+        import_module(self.module).consult(file)
 
     def why_private(self, file: Input) -> str | None:
         """Why none of the file may be served without access tags. Its bytes play no part."""
@@ -167,6 +172,7 @@ PARSERS = (
         rule_keys=("slack",),
         rank=2,
         knows_privacy=True,
+        consults=True,
     ),
     Parser(
         name="records",

@@ -86,6 +86,9 @@ def parse_file(site: Site, job: ParseJob, slow_step: Callable[[], None]) -> Outc
             if job.digest == own_digest + earlier.digest():
                 return Outcome(job.digest, earlier.stamps)
         file = Input(printable(job.path), content.data, None, neighbours, slow_step)
+        may_be_same = job.digest and job.digest.startswith(own_digest) and _consulted(site, file)
+        if may_be_same and job.digest == own_digest + neighbours.digest():
+            return Outcome(job.digest, neighbours.stamps)
         outcome = _parse(site, file, content.mtime, job)
         if job.digest == own_digest + neighbours.digest():
             return Outcome(job.digest, neighbours.stamps)
@@ -127,6 +130,17 @@ def _read_again(folder: Folder, job: ParseJob) -> Neighbours:
         with suppress(ParseError):  # it then counts as different
             neighbours.read(path)
     return neighbours
+
+
+def _consulted(site: Site, file: Input) -> bool:
+    """Whether the file's companions could be asked all that a parse would ask, without one."""
+    parser = parser_for(file.path, site.rules)
+    if parser and parser.consults:
+        with suppress(Exception):  # the parse that follows names the cause
+            read_sidecar(file)
+            parser.consult(file)
+            return True
+    return False
 
 
 def _failed(site: Site, file: Input, failure: ParseError) -> Outcome:

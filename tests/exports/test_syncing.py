@@ -5,6 +5,10 @@ import shutil
 
 import pytest
 
+from atlasd.disk import Folder, Neighbours
+from atlasd.parsers.contract import Input
+from atlasd.parsers.registry import parser_named
+from atlasd.rules import load_rules
 from tests.exports.making import GENERAL, USERS, message, slack, ts, write
 from tests.harness import wait_for
 
@@ -161,3 +165,21 @@ def test_records_that_leaned_on_an_acl_rule_go_with_it(project):
     project.rules(mapping)
     project.sync()
     assert list(project.documents()) == ["docs/t.json#1"]
+
+
+def test_a_list_of_people_that_appears_later_is_used(project, export):
+    write(export, {"users.json": USERS[:1]})
+    project.sync()
+    organisation = {"org_users.json": [{"id": "U2", "real_name": "Head of Support"}]}
+    assert after(project, organisation) == [("upsert", THREAD)]
+    assert "Head of Support" in project.texts()[THREAD]
+
+
+def test_consulting_a_day_asks_what_parsing_it_does(export):
+    def asked(ask):
+        neighbours = Neighbours(Folder(str(export)), FIRST)
+        ask(Input(FIRST, (export / FIRST).read_bytes(), companions=neighbours))
+        return neighbours.digest(), neighbours.stamps
+
+    parser = parser_named("slack")
+    assert asked(parser.consult) == asked(lambda file: parser.parse(file, load_rules()))

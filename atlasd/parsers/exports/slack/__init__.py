@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from itertools import chain
 
 from atlasd import markdown
@@ -50,6 +51,12 @@ def parse(file: Input, rules: Rules) -> list[Parsed]:
     return documents
 
 
+def consult(file: Input) -> None:
+    """Asks the other files all that `parse` does, at a fraction of its cost."""
+    Workspace(file.path, file.companions)
+    _grouped(read_day(file.data), file)
+
+
 def why_private(file: Input) -> str | None:
     """Holds whatever state the day file itself is in."""
     try:
@@ -70,11 +77,14 @@ def _grouped(own: Sequence[Message], file: Input) -> dict[str, list[Message]]:
         for key in _keys(message):
             mine[key].append((name, message))
 
+    @cache
     def about(key: str) -> list[_Placed]:
-        return [*mine.get(key, ()), *(placed for placed in index.get(key) if placed[0] != name)]
+        return [*mine.get(key, ()), *[placed for placed in index.get(key) if placed[0] != name]]
 
     def latest(message: Message) -> Message:
-        versions = (version for _, version in about(message.ts))
+        versions = [version for _, version in about(message.ts)]
+        if versions == [message]:
+            return message
         newest = max(versions, key=lambda v: (v.edited, v.is_change), default=message)
         return message._replace(text=newest.text, edited=newest.edited)
 

@@ -9,6 +9,7 @@ from atlasd.parsers.exports.jsonfile import fields, objects, string, values_in
 from atlasd.parsers.exports.slack.workspace import name_of
 
 _TIMESTAMP = re.compile(r"(\d{1,10})(?:\.(\d{1,6}))?", re.ASCII)
+_FULL_LENGTH = 17
 _CHANGES = ("message_changed", "message_deleted")
 # Comings and goings, which nobody wrote. A tombstone is what is left of a deleted first message.
 _NOTICES = re.compile(
@@ -59,15 +60,16 @@ def _message(entry: Fields, number: int) -> Message:
         thread=_timestamp(entry.get("thread_ts")),
         user=string(entry.get("user") or fields(entry.get("comment")).get("user")),
         name=string(entry.get("username")) or (name_of(fields(writer)) if writer else ""),
-        text="" if _NOTICES.fullmatch(subtype) else _text(entry),
+        text="" if subtype and _NOTICES.fullmatch(subtype) else _text(entry),
         edited=_timestamp(fields(entry.get("edited")).get("ts")) or ts,
     )
 
 
 def _timestamp(value: Any) -> str:
     """Of one length, so that it sorts as text."""
-    found = _TIMESTAMP.fullmatch(value) if isinstance(value, str) else None
-    return f"{found[1]:0>10}.{found[2] or '':0<6}" if found else ""
+    if not (isinstance(value, str) and (found := _TIMESTAMP.fullmatch(value))):
+        return ""
+    return value if len(value) == _FULL_LENGTH else f"{found[1]:0>10}.{found[2] or '':0<6}"
 
 
 def _text(entry: Fields) -> str:
@@ -76,17 +78,25 @@ def _text(entry: Fields) -> str:
     if blocks and (not text or any(block.get("type") != "rich_text" for block in blocks)):
         shown = "\n\n".join(filter(None, map(_block_text, blocks)))
         text = shown if text in shown else f"{text}\n\n{shown}"
-    pieces = [text]
+    if "attachments" in entry or "files" in entry:
+        return "\n\n".join(filter(_shows_something, [text, *_extras(entry)]))
+    return text if _shows_something(text) else ""
+
+
+def _shows_something(piece: str) -> bool:
+    return bool(piece.removeprefix("&gt;").strip())
+
+
+def _extras(entry: Fields) -> Iterator[str]:
     for attachment in objects(entry.get("attachments")):
         is_message = attachment.get("is_share") or attachment.get("is_msg_unfurl")
         if is_message or "from_url" not in attachment:  # else the preview of a web page
             lines = "\n".join(filter(None, _attachment_text(attachment)))
-            pieces.append(lines if "```" in lines else "&gt; " + lines.replace("\n", "\n&gt; "))
+            yield lines if "```" in lines else "&gt; " + lines.replace("\n", "\n&gt; ")
     for file in objects(entry.get("files")):
         # Not `url_private`, which in an export carries a token that opens every file.
         if name := string(file.get("title") or file.get("name")):
-            pieces.append(f"File: {_link(file.get('permalink'), _escaped(name))}")
-    return "\n\n".join(piece for piece in pieces if piece.removeprefix("&gt;").strip())
+            yield f"File: {_link(file.get('permalink'), _escaped(name))}"
 
 
 def _attachment_text(attachment: Fields) -> Iterator[str]:

@@ -14,9 +14,9 @@ _STYLES = {"*": STRONG, "_": EMPHASIS, "~": STRIKE}
 _REFERENCE = r"<(?P<target>[@#!][^<>|\s]+|[a-zA-Z][\w+.-]*:[^<>|\s]+)(?:\|(?P<label>[^<>]*))?>"
 _REFERENCES = re.compile(_REFERENCE)
 _INLINE = re.compile(
-    rf"`(?P<code>[^`]+)`|{_REFERENCE}"
+    rf"(?=[`<*_~])(?:`(?P<code>[^`]+)`|{_REFERENCE}"  # one test spares plain text the other three
     r"|(?<![\w*~])(?P<mark>[*_~])(?!\s)(?P<inner>(?:<[^<>]*+>|`[^`]*+`|(?!(?P=mark)).){1,2000}+)"
-    r"(?<!\s)(?P=mark)(?![^\W_])"
+    r"(?<!\s)(?P=mark)(?![^\W_]))"
 )
 _QUOTE = re.compile(r"(?:&gt;|>) ?")
 _QUOTE_TO_END = re.compile(r"^(?:&gt;|>){3} ?", re.M)
@@ -26,7 +26,10 @@ _MAX_LIST_DEPTH = 8
 
 
 def convert(text: str, workspace: Workspace) -> list[Block]:
-    pieces = cleaned(text).split("```")
+    text = cleaned(text)
+    if "\n" not in text and "```" not in text and text[:1].isalpha():  # as most messages are
+        return [markdown.paragraph(_inline(text.rstrip(), workspace))]
+    pieces = text.split("```")
     if len(pieces) % 2 == 0:  # the last fence is never closed, and so is text
         pieces[-2:] = ["```".join(pieces[-2:])]
     blocks = []

@@ -35,41 +35,52 @@ class Workspace:
     """As seen from one day file. Its methods raise `ParseError` where a list is broken."""
 
     def __init__(self, path: str, companions: Companions) -> None:
-        self._companions = companions
-        self._root, self._folder = posixpath.split(posixpath.dirname(path))
-        self._lists: dict[str, Any] = {}
+        root, self._folder = posixpath.split(posixpath.dirname(path))
+        # An organisation's list lies above its workspaces' folders.
+        above = [f"../../{_PEOPLE[1]}"] if root.split("/")[-2:-1] == ["teams"] else []
+        # All are asked for at once, so that what a day depends on does not follow from its text.
+        self._people = [_look_up(companions, root, name, _people) for name in (*_PEOPLE, *above)]
+        self._lists = {name: _look_up(companions, root, name, _conversations) for name in _KINDS}
 
     def conversation(self) -> Conversation:
         """The one that the day file belongs to."""
         for name, kind in _KINDS.items():
-            if found := self._list(name, _conversations).get(_normal(self._folder)):
+            if found := _usable(self._lists[name]).get(_normal(self._folder)):
                 return found._replace(kind=found.kind or kind)
         return Conversation("", self._folder, UNKNOWN)
 
     def is_export(self) -> bool:
-        return any(self._list(name, _conversations) for name in _KINDS)
+        return any(map(_usable, self._lists.values()))
 
     def person(self, user_id: str) -> str:
-        """Empty if no list has them. An organisation's list lies above its workspaces' folders."""
-        above = [f"../../{_PEOPLE[1]}"] if self._root.split("/")[-2:-1] == ["teams"] else []
-        lists = (self._list(name, _people) for name in (*_PEOPLE, *above))
-        return next((people[user_id] for people in lists if user_id in people), "")
+        """Empty if no list has them."""
+        for people in map(_usable, self._people):
+            if user_id in people:
+                return people[user_id]
+        return ""
 
     def channel(self, channel_id: str) -> str:
         """Empty unless it is public: a private channel's name is private too."""
-        found = self._list("channels.json", _conversations).get(_normal(channel_id))
+        found = _usable(self._lists["channels.json"]).get(_normal(channel_id))
         return found.name if found and not found.kind else ""
 
-    def _list(self, name: str, read: Callable[[bytes], Mapping[str, T]]) -> Mapping[str, T]:
-        if name not in self._lists:
-            path = posixpath.normpath(posixpath.join(self._root, name))
-            try:
-                self._lists[name] = self._companions.lookup(path, read) or {}
-            except ParseError as error:
-                reason = error.reason if error.reason.passes else Reason.CORRUPT
-                raise ParseError(reason, f"{path} cannot be used: {error.detail}") from None
-        found: Mapping[str, T] = self._lists[name]
-        return found
+
+def _look_up(
+    companions: Companions, root: str, name: str, read: Callable[[bytes], Mapping[str, T]]
+) -> Mapping[str, T] | ParseError:
+    path = posixpath.normpath(posixpath.join(root, name))
+    try:
+        return companions.lookup(path, read) or {}
+    except ParseError as error:
+        reason = error.reason if error.reason.passes else Reason.CORRUPT
+        return ParseError(reason, f"{path} cannot be used: {error.detail}")
+
+
+def _usable(found: Mapping[str, T] | ParseError) -> Mapping[str, T]:
+    """A broken list fails only the days that need it."""
+    if isinstance(found, ParseError):
+        raise found
+    return found
 
 
 def name_of(person: Mapping[str, Any]) -> str:
