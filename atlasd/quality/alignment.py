@@ -13,6 +13,7 @@ from rapidfuzz.distance import Indel
 
 MAX_EXACT_AREA = 400_000_000  # bits of memory, too
 LANDMARK_WORDS = 8  # a phrase this long that each text has once marks the same place in both
+LANDMARK_SAMPLE = 16  # one word of the vocabulary in so many may open such a phrase
 LANDMARK_SPACING = 2_000
 WINDOW = 4_000
 
@@ -61,11 +62,7 @@ def _matches(a: list[int], b: list[int]) -> Iterator[Match]:
 
 def _landmarks(a: list[int], b: list[int]) -> Iterator[tuple[int, int]]:
     in_b = _unique_phrases(b)
-    shared = [
-        (i, in_b[phrase])
-        for phrase, i in _unique_phrases(a).items()
-        if i % LANDMARK_WORDS == 0 and phrase in in_b
-    ]
+    shared = [(i, in_b[phrase]) for phrase, i in _unique_phrases(a).items() if phrase in in_b]
     last = 0
     for i, j in _longest_rising(shared):
         if i - last >= LANDMARK_SPACING:
@@ -74,10 +71,14 @@ def _landmarks(a: list[int], b: list[int]) -> Iterator[tuple[int, int]]:
 
 
 def _unique_phrases(text: list[int]) -> dict[int, int]:
-    """The hash of each phrase that occurs once, and its position."""
-    phrases = list(map(hash, zip(*(text[n:] for n in range(LANDMARK_WORDS)), strict=False)))
+    """The hash of each sampled phrase that occurs once, and its position.
+
+    The first word decides whether a phrase is sampled, so both texts give the same ones.
+    """
+    starts = [i for i, word in enumerate(text[: 1 - LANDMARK_WORDS]) if not word % LANDMARK_SAMPLE]
+    phrases = [hash(tuple(text[i : i + LANDMARK_WORDS])) for i in starts]
     counts = Counter(phrases)
-    return {phrase: position for position, phrase in enumerate(phrases) if counts[phrase] == 1}
+    return {phrase: i for phrase, i in zip(phrases, starts, strict=True) if counts[phrase] == 1}
 
 
 def _longest_rising(pairs: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:

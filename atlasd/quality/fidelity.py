@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain, repeat
 from typing import Literal, NamedTuple
 
 from atlasd.document import Document, join_blocks
@@ -35,9 +37,13 @@ class Reading:
     """A text's visible words and structures. Read once, it can be compared many times."""
 
     def __init__(self, visible: Sequence[Span]) -> None:
-        each = [_words_and_labels(span.text) for span in visible]
-        self.words = [word for found in each for word in found]
-        self.units = list(structure.units(visible, each))
+        self._visible = visible
+        self._wordings = [_words_and_labels(span.text) for span in visible]
+        self.words = list(chain.from_iterable(self._wordings))
+
+    @cached_property
+    def units(self) -> list[structure.Unit]:
+        return list(structure.units(self._visible, self._wordings))
 
 
 Text = str | Document | Reading  # a string is a Markdown source, front matter and all
@@ -50,30 +56,36 @@ class _Pair(NamedTuple):
     reference: range
 
 
+class _Agreement:
+    def __init__(self, got: Sequence[str], want: Sequence[str]) -> None:
+        self._pairs = _pairs(got, want)
+        self.gained = len(got) - sum(len(pair.parsed) for pair in self._pairs)
+        self.lost = len(want) - sum(len(pair.reference) for pair in self._pairs)
+        self.fidelity = 1 - (self.gained + self.lost) / max(len(got) + len(want), 1)
+
+    def partners(self) -> dict[int, int]:
+        """For a reference word's position, that of the parsed word which stands for it."""
+        found: dict[int, int] = {}
+        for parsed, reference in self._pairs:  # a run of labels may be longer than its words
+            found.update(zip(reference, chain(parsed, repeat(parsed[-1])), strict=False))
+        return found
+
+
 def parse_fidelity(parsed: Text, reference: Text) -> float:
     """2·LCS/(n+m) over the visible words of both sides: 1 when they are the same."""
-    return compare(parsed, reference).words
+    return _Agreement(read(parsed).words, read(reference).words).fidelity
 
 
 def compare(parsed: Text, reference: Text) -> Comparison:
     """A `[REDACTED:x]` label in the reference stands for the words that it replaced."""
     got, want = read(parsed), read(reference)
-    pairs = _pairs(got.words, want.words)
-    gained = len(got.words) - sum(len(pair.parsed) for pair in pairs)
-    lost = len(want.words) - sum(len(pair.reference) for pair in pairs)
-    total = len(got.words) + len(want.words)
-    partners = {
-        position: pair.parsed[min(offset, len(pair.parsed) - 1)]
-        for pair in pairs
-        for offset, position in enumerate(pair.reference)
-    }
-    losses = structure.losses(got.units, want.units, partners)
-    evidence = f"Of the reference's {len(want.words):,} words {lost:,} are missing"
-    evidence += f", and {gained:,} others were added"
+    agreement = _Agreement(got.words, want.words)
+    losses = structure.losses(got.units, want.units, agreement.partners())
+    evidence = f"Of the reference's {len(want.words):,} words {agreement.lost:,} are missing"
+    evidence += f", and {agreement.gained:,} others were added"
     if harms := [f"{n:,} of {of:,} {kind}" for kind, n, of in losses if n]:
         evidence += f"; lost or flattened: {', '.join(harms)}"
-    fidelity = 1 - (gained + lost) / total if total else 1.0
-    return Comparison(fidelity, structure.score(losses), evidence + ".")
+    return Comparison(agreement.fidelity, structure.score(losses), evidence + ".")
 
 
 def word_diff(parsed: Text, reference: Text) -> list[Change]:

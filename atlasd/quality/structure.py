@@ -38,12 +38,12 @@ def units(spans: Sequence[Span], wordings: Sequence[Sequence[str]]) -> Iterator[
     level = 6
     indent: int | None = None
     for (role, _, depth), wording in zip(spans, wordings, strict=True):
-        place = range(position, position + len(wording)), tuple(wording)
-        position += len(wording)
+        start, position = position, position + len(wording)
         steps_in = role == "code" and indent is not None and depth > indent
         indent = depth if role == "code" else None
-        if not wording:
+        if role == "text" or not wording:
             continue
+        place = range(start, position), tuple(wording)
         if role == "heading":
             yield Unit("headings", depth > level, *place)
             level = depth
