@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import uuid
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -234,5 +233,7 @@ def _link(address: str, anchor: str | None, pages: Sequence[int]) -> str:
 
 
 def _uuid(name: str) -> str:
-    digest = hashlib.sha256(name.encode(errors="replace")).digest()
-    return str(uuid.UUID(bytes=digest[:16], version=5))
+    """With the bits of version 5. The `uuid` module takes several times as long."""
+    digits = hashlib.sha256(name.encode(errors="replace")).hexdigest()
+    variant = "89ab"[int(digits[16], 16) % 4]
+    return f"{digits[:8]}-{digits[8:12]}-5{digits[13:16]}-{variant}{digits[17:20]}-{digits[20:32]}"

@@ -44,9 +44,9 @@ class Block(NamedTuple):
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Self:
-        box = fields.get("bbox")
-        path = tuple(fields["section_path"])
-        return cls(**{**fields, "section_path": path, "bbox": tuple(box) if box else None})
+        box, path = fields.get("bbox"), tuple(fields["section_path"])
+        plain = fields["type"], fields["text"], fields["level"], fields["page"]
+        return cls(*plain, path, fields.get("anchor"), tuple(box) if box else None)
 
 
 # A Block from a tuple of all its fields, at a third of the price: for the loops that make most.

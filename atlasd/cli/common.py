@@ -60,7 +60,7 @@ def emit(lines: Iterable[str], end: str = "\n") -> None:
 
 
 def emit_json(values: Iterable[Any]) -> None:
-    emit(json.dumps(value, ensure_ascii=False) for value in values)
+    emit(map(json.JSONEncoder(ensure_ascii=False).encode, values))
 
 
 def table(rows: Sequence[Sequence[object]]) -> Iterator[str]:
