@@ -10,7 +10,7 @@ from typing import NamedTuple
 from atlasd.document import Document
 from atlasd.parsers.contract import Parsed
 from atlasd.rules import Rules
-from atlasd.rules.loading import BUNDLED
+from atlasd.rules.loading import bundled_names
 
 MIN_REPEATED_BLOCKS = 3
 
@@ -60,9 +60,9 @@ def chars_of(markdown: str) -> int:
 
 @lru_cache(maxsize=256)
 def choices(rules: Rules) -> dict[str | None, Choice]:
-    """By `main` selector."""
+    """By `main` selector. Not by a layer's path, which may be that of another machine."""
     return {
-        selector: Choice.NAMED_THEME if layer.path.parent == BUNDLED else Choice.OPERATOR
+        selector: Choice.NAMED_THEME if layer.name in bundled_names() else Choice.OPERATOR
         for layer in rules.layers
         for selector in layer.rules.main
     }
