@@ -1,12 +1,16 @@
 """The daemon's settings: a YAML file, with `ATLASD_*` variables laid over it."""
 
+import ipaddress
 import os
+import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from atlasd.rules import ConfigError, Problem, Rules, load_rules
 from atlasd.rules.values import Glob, Location, Many, Name, Section, Word
@@ -26,6 +30,25 @@ def host_and_port(address: str) -> tuple[str, int]:
 def _check_address(address: str) -> str:
     host_and_port(address)
     return address
+
+
+def is_private(url: str) -> bool:
+    """Whether what is sent to a Dask address is either encrypted or stays on this machine."""
+    scheme, _, place = url.partition("://")
+    host = place.rpartition(":")[0].strip("[]")
+    try:
+        return scheme == "tls" or host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:  # what another name stands for can change
+        return False
+
+
+def _check_scheduler(address: str) -> str:
+    scheme, _, place = address.rpartition("://")
+    with suppress(ValueError):
+        host, port = host_and_port(place)
+        if scheme in ("", "tcp", "tls") and port and re.fullmatch(r"[\w.:%-]+", host):
+            return address
+    raise ValueError("expected tls://host:port, or tcp://127.0.0.1:port on one machine")
 
 
 def usable_cpus() -> int:
@@ -79,6 +102,36 @@ class Tls(Section):
     """Its private key, as PEM without a password."""
 
 
+class ClusterTls(Tls):
+    ca: Location
+    """The certificate, as PEM, of the CA that signs for this cluster and nothing else."""
+
+
+class Cluster(Section):
+    address: Annotated[str, AfterValidator(_check_scheduler)]
+    """The Dask scheduler: `tls://host:8786`, or `tcp://127.0.0.1:8786` on one machine."""
+    tls: ClusterTls | None = None
+    """For mutual TLS, which is required off loopback."""
+    wait_seconds: Seconds = 20
+    """How long `atlasd sync` waits for a worker. The daemon waits for ever."""
+
+    @property
+    def url(self) -> str:
+        scheme = "" if "://" in self.address else "tls://" if self.tls else "tcp://"
+        return scheme + self.address
+
+    @model_validator(mode="after")
+    def _is_private(self) -> Self:
+        if not is_private(self.url):
+            raise ValueError(
+                "unredacted files travel to a cluster, so one that is not on loopback needs "
+                "mutual TLS: give a tls:// address, and cluster.tls with ca, cert and key"
+            )
+        if self.url.startswith("tls://") != bool(self.tls):
+            raise ValueError("a tls:// address and cluster.tls (ca, cert and key) go together")
+        return self
+
+
 class Config(Section):
     """An atlasd config file. Relative paths start at the file."""
 
@@ -96,6 +149,8 @@ class Config(Section):
     """Further tokens for the HTTP API, beside the one in `<state_dir>/token`."""
     workers: int = Field(default_factory=usable_cpus, ge=1, le=1024)
     """Parser processes. By default, the CPUs that atlasd may use."""
+    cluster: Cluster | None = None
+    """A Dask cluster that parses the files. It needs the `dask` extra."""
     sweep_interval: Seconds = Field(60, gt=0)
     """Seconds between checks of every file, which find what events missed."""
     settle: Seconds = 0.2
@@ -139,6 +194,7 @@ def load_setup(path: Path, opened: set[Path] | None = None) -> Setup:
     rules: dict[int, Rules] = {}
     try:
         config = _validated(file)
+        problems += _cluster_problems(file, config.cluster) if config.cluster else ()
     except ConfigError as error:
         problems += error.problems
     for index, name in _rule_names(file.data):
@@ -180,6 +236,24 @@ def _validated(file: YamlFile) -> Config:
     if problems:
         raise ConfigError(problems)
     return config
+
+
+def _cluster_problems(file: YamlFile, cluster: Cluster) -> Iterator[Problem]:
+    if find_spec("distributed") is None:
+        yield file.problem(("cluster",), "needs Dask; install atlasd with its [dask] extra")
+    if tls := cluster.tls:
+        import ssl
+
+        context, key = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT), "ca"
+        try:
+            context.load_verify_locations(tls.ca)
+            key = "cert"
+            context.load_cert_chain(tls.cert, tls.key, password="")
+        except OSError as error:
+            what = tls.ca if key == "ca" else f"{tls.cert} with the key {tls.key}"
+            why = "not PEM, not a pair, or with a password" if key == "cert" else "not PEM"
+            why = why if isinstance(error, ssl.SSLError) else str(error.strerror)
+            yield file.problem(("cluster", "tls", key), f"cannot use {what}: {why}")
 
 
 def _token_problems(file: YamlFile, config: Config) -> Iterator[Problem]:

@@ -26,6 +26,7 @@ from atlasd.store import reports
 from atlasd.store.database import Store, StoreError
 from atlasd.store.reports import Figures
 from atlasd.sync.events import FileRead
+from atlasd.workers.cluster import Status
 
 _BUCKETS = (0.002, 0.01, 0.05, 0.25, 1, 5, 30, 120, 600)
 _FAILURES = [r for r in Reason if not r.is_skip or r == Reason.EMPTY]
@@ -65,6 +66,8 @@ class Metrics:
         self._registry = registry = CollectorRegistry()
         self._corpus = _Corpus(store, commits)
         registry.register(self._corpus)
+        self.cluster = _Cluster()
+        registry.register(self.cluster)
         ProcessCollector(registry=registry)
 
         def counter(name: str, text: str, *labels: str) -> Counter:
@@ -130,6 +133,23 @@ class Metrics:
 
     def exposition(self) -> bytes:
         return generate_latest(self._registry)
+
+
+class _Cluster(Collector):
+    status: Status | None = None  # without a cluster there are no series
+
+    def collect(self) -> Iterator[Metric]:
+        if (status := self.status) is None:
+            return
+        for name, text, value in (
+            ("up", "Whether the Dask scheduler answers.", status.connected),
+            ("workers", "Dask workers that take files.", status.workers),
+            ("refused_workers", "Dask workers that are given no files.", status.refused),
+            ("threads", "Files that the workers can parse at a time.", status.threads),
+            ("files_in_flight", "Files that are on workers.", status.files),
+            ("in_flight_bytes", "The size of the files that are on workers.", status.bytes),
+        ):
+            yield GaugeMetricFamily(f"atlasd_cluster_{name}", text, float(value))
 
 
 class _Corpus(Collector):

@@ -47,9 +47,13 @@ def sync(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     warm_up()
     from atlasd.daemon.once import sync_once
     from atlasd.logs import new_logger
+    from atlasd.workers.cluster import ClusterError
 
     with store_errors(), progress_bar("Parsing") as progress:
-        summary = sync_once(setup, new_logger(), progress)
+        try:
+            summary = sync_once(setup, new_logger(), progress)
+        except ClusterError as error:
+            fail(error)
     if as_json:
         emit_json([summary._asdict()])
     else:

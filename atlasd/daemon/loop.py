@@ -104,6 +104,7 @@ class Daemon:
             if isinstance(event, FileRead):
                 self._metrics.count(event)
         self._metrics.store_writable.set(not self._engine.store_error)
+        self._metrics.cluster.status = self._engine.cluster.status if self._engine.cluster else None
         self._pass.add(events)
 
     def loop(self, progress: Progress) -> None:
@@ -153,6 +154,8 @@ class Daemon:
             self._pass.flush("pass goes on", pending=engine.pending)
         if engine.store_error:
             self._notifier.status(f"The store cannot be written: {engine.store_error}")
+        elif engine.cluster and (trouble := engine.cluster.status.trouble):
+            self._notifier.status(f"The cluster takes no work: {trouble}")
         elif self._reload_failed:
             self._notifier.status("The last reload failed; `atlasd check` says why")
         else:

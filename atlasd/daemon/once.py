@@ -11,6 +11,7 @@ from atlasd.store import reports
 from atlasd.store.database import StoreError, open_writer
 from atlasd.sync.engine import Engine
 from atlasd.sync.events import FileRead
+from atlasd.workers.cluster import ClusterError
 
 WRITER_PATIENCE = 3.0  # seconds beyond `settle` to wait for files that are still being written
 STORE_PATIENCE = 5.0
@@ -29,7 +30,7 @@ class Summary(NamedTuple):
 
 
 def sync_once(setup: Setup, log: Any, progress: Callable[[int, int], None]) -> Summary:
-    """Raises `StoreError`."""
+    """Raises `StoreError` and `ClusterError`."""
     passes = PassLog(log)
     results: dict[str, str] = {}  # by file, as one may be read again when its twin arrives
     with open_writer(setup.config) as store:
@@ -48,6 +49,7 @@ def sync_once(setup: Setup, log: Any, progress: Callable[[int, int], None]) -> S
                 last_write = last_write if engine.store_error else now
                 if engine.store_error and now - last_write > STORE_PATIENCE:
                     raise StoreError(engine.store_error)
+                _check_cluster(engine, setup)
                 given_up = now - last_work > setup.config.settle + WRITER_PATIENCE
                 if engine.at_rest and (given_up or not engine.unsettled):
                     break
@@ -70,3 +72,11 @@ def sync_once(setup: Setup, log: Any, progress: Callable[[int, int], None]) -> S
     )
     passes.flush("pass finished", parsed=summary.parsed, unchanged=summary.unchanged)
     return summary
+
+
+def _check_cluster(engine: Engine, setup: Setup) -> None:
+    pool, cluster = engine.cluster, setup.config.cluster
+    if pool and cluster and pool.stalled > cluster.wait_seconds and not engine.restamping:
+        engine.purge_owed()
+        left = f"files left for the next pass: {engine.pending:,}"
+        raise ClusterError(f"the cluster takes no work: {pool.status.trouble}; {left}")

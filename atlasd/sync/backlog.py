@@ -64,6 +64,16 @@ class Backlog:
         earlier = self.waiting.pop(path, None) or self.urgent.get(path)
         (self.urgent if urgent else self.waiting)[path] = seen or earlier
 
+    def can_hurry(self, path: str) -> bool:
+        task = self.running.get(path)
+        reading = task is not None and isinstance(task.argument, ParseJob) and not task.urgent
+        return reading or path in self.waiting
+
+    def hurry(self, path: str) -> None:
+        task = self.running.get(path)
+        self._abandon(path)
+        self.add(path, self.waiting.get(path) or (task.tag.seen if task else None), urgent=True)
+
     def drop(self, path: str) -> None:
         """The file is gone."""
         self._abandon(path)
@@ -125,8 +135,11 @@ class Backlog:
                 yield path
 
     def _slow(self) -> int:
-        """Slow jobs take no room, or they would keep the quick files behind them waiting."""
-        return sum([task.slow for task in self.running.values()])
+        """Slow jobs take no room, or they would keep the quick files behind them waiting.
+
+        Nor do those on a cluster, whose size bounds them.
+        """
+        return sum([task.slow or task.remote for task in self.running.values()])
 
     def _abandon(self, path: str) -> None:
         """Gives up reading an older version. A restamp does not depend on the file, and goes on."""

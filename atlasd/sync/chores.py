@@ -12,7 +12,6 @@ from atlasd.store import purge
 from atlasd.store.database import Store, StoreError
 from atlasd.sync.events import Event, Notice
 from atlasd.sync.plan import Plan
-from atlasd.workers.pool import Pool
 from atlasd.workers.process import Task
 
 FIRST_PURGE_RETRY, LAST_PURGE_RETRY = 1.0, 300.0  # seconds; the pause doubles in between
@@ -73,7 +72,7 @@ class Locator:
         self._found[task.tag] = result if isinstance(result, tuple) else ("", "")
         self._stale = True
 
-    def run(self, store: Store, plans: Mapping[str, Plan], pool: Pool) -> bool:
+    def run(self, store: Store, plans: Mapping[str, Plan], submit: Callable[[Task], None]) -> bool:
         """Whether it wrote to the store."""
         wrote = bool(self._found) and not self._running
         if wrote:
@@ -93,6 +92,6 @@ class Locator:
                         tag = name, passage, plan.redaction
                         if tag not in self._running and tag not in self._found:
                             self._running.add(tag)
-                            pool.submit(Task(locate_passage, plan.site, job, tag))
+                            submit(Task(locate_passage, plan.site, job, tag))
             self._stale = False
         return wrote

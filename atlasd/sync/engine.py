@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from atlasd.config import Setup
 from atlasd.parsers.ocr_engine import ocr_engine
@@ -23,10 +23,14 @@ from atlasd.watch.watcher import Report, Timing
 from atlasd.workers.jobs import Reference
 from atlasd.workers.pool import Pool
 
+if TYPE_CHECKING:
+    from atlasd.workers.cluster.pool import ClusterPool
+
 TICK = 0.25  # seconds that a step waits for news
 BUSY_PAUSE = 0.05  # while results stream in, they are handled in bunches
 COMMIT_EVERY = 0.5  # unless someone is waiting for a file
 STORE_RETRY = 1.0
+CLUSTER_PATIENCE = 2.0  # seconds without a worker, after which access changes are read here
 A_BACKLOG = 50  # files
 
 
@@ -42,6 +46,7 @@ class Engine:
         self._reports: deque[Report] = deque()
         self._trackers: dict[str, Tracker] = {}
         self._plans: dict[str, Plan] = {}
+        self.cluster: ClusterPool | None = None
         self._pool = self._new_pool(setup)
         self._batch = Batch()
         self._purger = Purger(store)
@@ -59,6 +64,10 @@ class Engine:
     def unsettled(self) -> int:
         """Files that are still being written."""
         return sum(len(t.report.unsettled) for t in self._trackers.values() if t.report)
+
+    @property
+    def restamping(self) -> bool:
+        return any(tracker.backlog.restamping for tracker in self._trackers.values())
 
     @property
     def at_rest(self) -> bool:
@@ -91,7 +100,7 @@ class Engine:
         """
         self._receive()
         self._store.check_not_replaced()
-        events: list[Event] = []
+        events: list[Event] = [Notice(*n) for n in self.cluster.news()] if self.cluster else []
         if time.monotonic() < self._next_try:
             return events
         try:
@@ -167,13 +176,15 @@ class Engine:
 
     def _adopt(self, setup: Setup) -> None:
         config, before = setup.config, self._setup.config
-        if (config.workers, config.limits) != (before.workers, before.limits):
+        if any(getattr(config, k) != getattr(before, k) for k in ("workers", "limits", "cluster")):
             self._pool.close()
             self._pool = self._new_pool(setup)
             self._locator = Locator()
             for tracker in self._trackers.values():
                 tracker.backlog.restart()
         self._setup = setup
+        if self.cluster:
+            self.cluster.expect(setup.rules.values(), self._ocr_engine)
         plans = plans_of(setup, self._ocr_engine)
         self._batch.adopt(self._store, plans)
         self.commits += 1
@@ -213,17 +224,26 @@ class Engine:
     def _chores(self, events: list[Event]) -> None:
         with self._store.reading() as db:
             asked = requests.waiting(db)
+            if self.cluster and self.cluster.stalled > CLUSTER_PATIENCE:
+                for tracker in self._trackers.values():
+                    tracker.hurry_access_changes(db)
         if asked:
             events += self._batch.carry_out_requests(self._store, self._trackers)
             self.commits += 1
-        self.commits += self._locator.run(self._store, self._plans, self._pool)
-        if not any(tracker.backlog.restamping for tracker in self._trackers.values()):
+        self.commits += self._locator.run(self._store, self._plans, self._pool.submit)
+        if not self.restamping:
             events += self._purger.attempt(self.keep_going)
         if time.monotonic() >= self._next_ocr_check:
             self._next_ocr_check = time.monotonic() + self._setup.config.sweep_interval
             if (engine := ocr_engine()) != self._ocr_engine:
                 self._ocr_engine, self._next_setup = engine, self._next_setup or self._setup
 
-    def _new_pool(self, setup: Setup) -> Pool:
-        config = setup.config
-        return Pool(config.workers, config.limits, lambda *result: self._inbox.put(result))
+    def _new_pool(self, setup: Setup) -> "Pool | ClusterPool":
+        config, self.cluster = setup.config, None
+        slots = config.workers, config.limits, lambda *result: self._inbox.put(result)
+        if config.cluster is None:
+            return Pool(*slots)
+        from atlasd.workers.cluster.pool import ClusterPool
+
+        self.cluster = ClusterPool(config.cluster, *slots)
+        return self.cluster

@@ -56,6 +56,7 @@ class Tracker:
         self._asked: set[str] = set()  # of the watcher, and not answered yet
         self._sidecars: set[str] = set()  # files whose sidecar has changed since they were read
         self._doubted: set[str] = set()  # likewise, for another file that may say who reads them
+        self._unserved: set[str] = set()  # those of both that are known to have no documents
         self._reported: dict[str, float] = {}  # when, for as long as jobs from before are running
         self._unscored = True
         self._first_finished = 0.0
@@ -179,6 +180,7 @@ class Tracker:
         read = {path for path, done in self.backlog.finished.items() if done.job}
         self._sidecars -= read
         self._doubted -= read
+        self._unserved -= read
         self.backlog.finished.clear()
         self.excluded.clear()
         self.invalidated.clear()
@@ -191,6 +193,17 @@ class Tracker:
                 continue
             if not self.plan.is_current(row) or needs_scoring(row, self._reference(row)):
                 self.backlog.add(row.path)
+
+    def hurry_access_changes(self, db: Connection) -> None:
+        """Makes served files urgent whose readers may have changed: such files need no cluster."""
+        paths = set(
+            filter(self.backlog.can_hurry, (self._sidecars | self._doubted) - self._unserved)
+        )
+        rows = files.by_id(db, map(self.plan.file_id, paths)).values()
+        served = {row.path for row in rows if row.documents}
+        self._unserved |= paths - served
+        for path in served:
+            self.backlog.hurry(path)
 
     def ask_again(self, path: str) -> None:
         self._asked.add(path)
@@ -308,5 +321,6 @@ class Tracker:
             return None
         digest = row.digest if reusable else None
         uses = tuple(used.get(file_id, ()))
-        parse = ParseJob(path, stamp, digest, uses, reference, row.guarded, self._epoch)
+        served = bool(row.documents)
+        parse = ParseJob(path, stamp, digest, uses, reference, row.guarded, self._epoch, served)
         return Task(parse_file, plan.site, parse, tag, size, urgent)

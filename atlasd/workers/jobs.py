@@ -45,6 +45,7 @@ class ParseJob(NamedTuple):
     reference: Reference | None = None
     guarded: bool = False  # whether its sidecar has given it access tags
     epoch: float | None = None  # when the source's files were last seen to change
+    served: bool = False  # whether it has documents in the store
 
 
 class RestampJob(NamedTuple):
@@ -78,13 +79,9 @@ def parse_file(site: Site, job: ParseJob, slow_step: Callable[[], None]) -> Outc
         content = read_source(site, job.path)
         if content is None or content.stamp != job.stamp:
             return None
-        own_digest = hashlib.sha256(content.data).hexdigest()[:32]
-        # What a file needs of a whole folder, only its parser can tell.
-        asks_folder = any(path.endswith("/") for path in job.dependencies)
-        if job.digest and job.digest.startswith(own_digest) and not asks_folder:
-            earlier = _read_again(site.folder, job)
-            if job.digest == own_digest + earlier.digest():
-                return Outcome(job.digest, earlier.stamps)
+        own_digest = digest_of(content)
+        if same := unchanged(site, job, own_digest):
+            return same
         file = Input(printable(job.path), content.data, None, neighbours, slow_step)
         may_be_same = job.digest and job.digest.startswith(own_digest) and _consulted(site, file)
         if may_be_same and job.digest == own_digest + neighbours.digest():
@@ -122,6 +119,21 @@ def read_source(site: Site, path: str) -> Content | None:
     if parser_for(path, site.rules) is None:
         raise ParseError(Reason.NO_PARSER, "no parser reads this kind of file")
     return site.folder.read(path)
+
+
+def digest_of(content: Content) -> str:
+    return hashlib.sha256(content.data).hexdigest()[:32]
+
+
+def unchanged(site: Site, job: ParseJob, own_digest: str) -> Outcome | None:
+    """The outcome, if it is known without parsing that the stored documents are still right."""
+    # What a file needs of a whole folder, only its parser can tell.
+    asks_folder = any(path.endswith("/") for path in job.dependencies)
+    if job.digest and job.digest.startswith(own_digest) and not asks_folder:
+        earlier = _read_again(site.folder, job)
+        if job.digest == own_digest + earlier.digest():
+            return Outcome(job.digest, earlier.stamps)
+    return None
 
 
 def _read_again(folder: Folder, job: ParseJob) -> Neighbours:

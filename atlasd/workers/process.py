@@ -28,6 +28,7 @@ class Task:
     urgent: bool = False
     slow: bool = False
     alone: bool = False  # not to be sent together with others
+    remote: bool = False  # it is on a worker of the cluster
     cancelled: bool = False
 
 
