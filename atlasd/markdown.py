@@ -159,10 +159,10 @@ def heading(level: int, inline: str, anchor: str | None = None) -> Block:
     return block_of(("heading", f"{'#' * level} {line}", level, None, (), anchor, None))
 
 
-def paragraph(inline: str) -> Block:
+def paragraph(inline: str, anchor: str | None = None) -> Block:
     if inline[:1] in _LINE_STARTERS or "\n" in inline:
         inline = _LINE_START_SYNTAX.sub(lambda start: start[0] + "\\", inline)
-    return block_of(("paragraph", inline, None, None, (), None, None))
+    return block_of(("paragraph", inline, None, None, (), anchor, None))
 
 
 def display_math(tex: str) -> Block:
@@ -177,7 +177,7 @@ def code(text: str, language: str = "", title: str = "") -> Block:
     if title:
         name = " ".join(title.replace("`", "'").replace('"', "'").split())
         info = f'{info or "text"} title="{name}"'
-    return Block("code", f"{fence}{info}\n{text}\n{fence}")
+    return block_of(("code", f"{fence}{info}\n{text}\n{fence}", None, None, (), None, None))
 
 
 def table(rows: Sequence[Sequence[str]], caption: str = "") -> Block:

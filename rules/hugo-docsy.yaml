@@ -1,5 +1,5 @@
 # Hugo with the Docsy theme.
-detect: [.td-main, div.td-content]
+detect: [div.td-main, main.td-main, div.td-content]
 
 main: [.td-content]
 junk:

@@ -3,7 +3,8 @@ detect:
   - 'meta[name="generator"][content^="javadoc"]'
   - 'div.topNav a:is([name="navbar.top"], [id="navbar.top"])'
   - '.indexContainer a[target$="Frame"]'
-  - 'h1.bar ~ .indexContainer'
+  - h1.bar ~ div.indexContainer
+  - h1.bar ~ main.indexContainer
   - 'div.mainContainer iframe[name="classFrame"]'
 
 main: ['main[role="main"]', 'body > div.header, body > div.contentContainer']

@@ -1,5 +1,5 @@
 # Starlight, the documentation theme of Astro.
-detect: ['meta[name="generator"][content^="Starlight"]', .sl-markdown-content]
+detect: ['meta[name="generator"][content^="Starlight"]', div.sl-markdown-content]
 
 main: ['main h1#_top, main .hero .tagline, main .sl-markdown-content']
 junk:

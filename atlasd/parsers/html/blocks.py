@@ -160,7 +160,7 @@ class _Walk:
                 return
             line = finish(parts, markdown.LINE_BREAK)
         if line:
-            blocks.append(markdown.paragraph(line)._replace(anchor=element.attr("id")))
+            blocks.append(markdown.paragraph(line, element.attr("id")))
 
     def signature(self, element: Element, blocks: list[Block]) -> None:
         if text := signature_text(element):

@@ -35,18 +35,18 @@ class Cleaner:
         self._rules = rules
         self._journal = journal
         self.removed: list[Element] = []
-        self._kept = set(matcher.find("keep", roots))
+        self._kept = set(matcher.find("keep"))
         self._above_kept = {above for kept in self._kept for above in kept.ancestors}
 
     def doomed(self, content: set[Element]) -> list[Doomed]:
         """What must go. No hint applies to `content`."""
         find = self._matcher.find
-        found = dict.fromkeys([*self._junk_roots(), *find("junk", self._roots)], "junk")
-        for element in find("hints.permalinks", self._roots):
+        found = dict.fromkeys([*self._junk_roots(), *find("junk")], "junk")
+        for element in find("hints.permalinks"):
             if is_permalink(element):
                 found.setdefault(element, "hints.permalinks")
         for key, is_furniture in (("hints.chrome", self._is_chrome), ("hints.menus", is_menu)):
-            for element in find(key, self._roots):
+            for element in find(key):
                 if element in found or element in content or element in self._with_title:
                     continue
                 if is_furniture(element):

@@ -10,7 +10,14 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from turbohtml import Document, Element, Node, Text
 
 from atlasd.parsers.html.signs import holds_structure, is_menu, prose_size
-from atlasd.parsers.html.tree import BLOCK_TAGS, FOOTNOTE, HEADINGS, child_elements, outermost
+from atlasd.parsers.html.tree import (
+    BLOCK_TAGS,
+    FOOTNOTE,
+    HEADINGS,
+    SCRIPTS,
+    child_elements,
+    outermost,
+)
 
 _HINT_SHARE = 0.3  # of the page's prose, for a hinted container to be believed
 _BULK_SHARE = 0.6  # of its parent's prose, for the search to follow a child
@@ -46,7 +53,7 @@ def furniture(root: Element, titles: Sequence[Element]) -> Iterator[Element]:
     """What stands around the content within `root`."""
     with_title = {around for title in titles for around in (title, *title.ancestors)}
     for _ in range(_MAX_LEVELS):
-        children = [child for child in child_elements(root) if len(child)]
+        children = [each for each in child_elements(root) if len(each) and each.tag not in SCRIPTS]
         if not children or any(child.tag in _TEXT_TAGS for child in children):
             return
         if any(type(node) is Text and _SENTENCE_END.search(node.data) for node in root):

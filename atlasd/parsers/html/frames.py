@@ -10,10 +10,11 @@ from turbohtml import Element, Node, Text
 
 from atlasd.parsers.html.code import counts_up, line_count
 from atlasd.parsers.html.plan import Plan
-from atlasd.parsers.html.tree import LANGUAGE, TITLE, parent_of, plain
+from atlasd.parsers.html.tree import LANGUAGE, SCRIPTS, TITLE, parent_of, plain
 
 _FRAME_TAGS = frozenset(("div", "figure", "span", "code", "td", "tr", "tbody", "table"))
 _LABEL_TAGS = frozenset(("div", "span", "figcaption", "header", "label", "td", "tr", "pre"))
+_NO_LABELS = ("summary", *SCRIPTS)
 _MAX_WRAPPERS = 8
 _MAX_FRAME_NODES = 11  # an element with more children is the article, not a frame around code
 _MAX_LABEL_CHARS = 120
@@ -91,7 +92,7 @@ def _labels_beside(code: Node, frame: Element) -> list[tuple[Element, bool]] | N
                 return None
         elif node == code:
             above = False
-        elif type(node) is Element and len(node) and (tag := node.tag) != "summary":
+        elif type(node) is Element and len(node) and (tag := node.tag) not in _NO_LABELS:
             if tag not in _LABEL_TAGS:
                 return None
             text = node.text.strip()

@@ -59,4 +59,5 @@ def lost_prose(
 
 def is_closed(data: bytes) -> bool:
     """Whether the file goes on to its closing tag, which one that was cut off does not."""
-    return b"</html" in data[-_TAIL_BYTES:].lower()
+    tail = data[-_TAIL_BYTES:]
+    return tail.rfind(b"</html") >= 0 or b"</html" in tail.lower()

@@ -1,8 +1,8 @@
 """One page from start to end: theme, metadata, content, junk, blocks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from turbohtml import Document, Element
+from turbohtml import Document, Element, Text
 
 from atlasd.document import Block
 from atlasd.failure import ParseError, Reason
@@ -14,11 +14,12 @@ from atlasd.parsers.html.explanation import FINDER, Explanation, Journal, descri
 from atlasd.parsers.html.leftovers import is_closed, lost_prose
 from atlasd.parsers.html.links import resolve
 from atlasd.parsers.html.plan import detect_theme, plan_for
-from atlasd.parsers.html.selectors import Matcher, Names
+from atlasd.parsers.html.selectors import Matcher
 from atlasd.parsers.html.signs import page_titles, size
 from atlasd.parsers.html.structures import Structures
 from atlasd.parsers.html.tree import outermost, parse_text, plain, read_tree
 from atlasd.rules import Rules, load_rules, with_theme
+from atlasd.rules.html import Skip
 from atlasd.rules.values import matches_globs
 from atlasd.visible import heading_text
 
@@ -61,19 +62,17 @@ class _Page:
     ) -> None:
         self.document = document
         self.journal = journal
-        names = Names(document)
         if rules.theme:
             self.theme_reason = "the rule file names it"
         elif not (detect and rules.detect_theme):
             self.theme_reason = "detect_theme is off"
-        elif found := detect_theme(names):
+        elif found := detect_theme(document):
             rules = with_theme(rules, found[0])
             self.theme_reason = f"the page matches {found[1]}"
         else:
             self.theme_reason = "no bundled theme matches the page"
         self.rules = rules
         self.plan = plan_for(rules)
-        self.matcher = Matcher(self.plan.index, names)
         self.body = document.select_one("body") or Element("body")  # a frameset has none
         self.roots = [self.body]
         self.removed: list[Element] = []
@@ -82,21 +81,19 @@ class _Page:
         """The page, and why it is no document if the rules say so."""
         select_one = self.document.select_one
         metadata = dict(self._metadata())
-        skips = list(self._skips(file.path))
-        if self.journal is None and (sure := [name for name, limit in skips if limit is None]):
-            return Parsed([]), _skip_reason(sure[0])
+        skips = list(self._skips())
+        skipped = _skip_reason([each for each in skips if each[1].max_chars is None], file.path)
+        if skipped and self.journal is None:
+            return Parsed([]), skipped
         head_title = plain(title) if (title := select_one("title:not(svg *)")) else ""
         base = select_one("base[href]")
         url = (base and resolve(base.attr("href") or "", file.url)) or file.url
-        main = next((selector for selector in self.rules.main if select_one(selector)), None)
+        main = next(filter(select_one, self.rules.main), None)
         if main:
             self.roots = outermost(self.document.select(main))
-        for unseen in self.document.select('script:not([type^="math/"])') + self.document.select(
-            "style"
-        ):
-            unseen.clear()
+        self._silence_scripts()
         page_chars = size(self.body)
-        titles = page_titles(self.body, head_title)
+        titles = page_titles(self.document, head_title)
         named = main is not None
         if not named:
             hints = self.rules.hints.main
@@ -118,14 +115,15 @@ class _Page:
             lost_prose=lost,
             closed=is_closed(file.data),
         )
-        kinds = (name for name, limit in skips if limit is None or chars <= limit)
-        return parsed, next(map(_skip_reason, kinds), None)
+        short = [(name, s) for name, s in skips if s.max_chars is not None and chars <= s.max_chars]
+        return parsed, skipped or _skip_reason(short, file.path)
 
     def convert(
         self, url: str | None, titles: list[Element] | None, find_content: bool
     ) -> list[Block]:
-        structures = Structures(self.roots, self.matcher, self.plan)
-        cleaner = Cleaner(self.roots, titles, self.matcher, self.rules, self.journal)
+        matcher = Matcher(self.plan.index, self.document, self.roots)
+        structures = Structures(self.roots, matcher, self.plan)
+        cleaner = Cleaner(self.roots, titles, matcher, self.rules, self.journal)
         cleaner.remove(cleaner.doomed(structures.content()))
         structures.rewrite()
         if find_content and len(self.roots) == 1:
@@ -137,7 +135,8 @@ class _Page:
 
     def _bring_in(self, title: Element, main: str) -> None:
         """Some layouts put the page's heading above the content."""
-        if not title.closest(main) and not self.matcher.covers("junk", title):
+        junk = self.plan.index.selectors.get("junk")
+        if not title.closest(main) and not (junk and title.closest(junk)):
             self.roots[0].insert(0, title.extract())
 
     def _metadata(self) -> Iterator[tuple[str, str]]:
@@ -147,21 +146,26 @@ class _Page:
                 if value := field.extract((text or "").strip()):
                     yield name, value
 
-    def _skips(self, path: str) -> Iterator[tuple[str, int | None]]:
-        """The skip rules that match, each with the length of content that it still requires."""
+    def _silence_scripts(self) -> None:
+        """In place: a change to the tree would cost the document its index of tags."""
+        for selector in ('script:not([type^="math/"])', "style"):
+            for unseen in self.document.select(selector):
+                for text in unseen:
+                    if type(text) is Text:
+                        text.data = ""
+
+    def _skips(self) -> Iterator[tuple[str, Skip]]:
+        """The skip rules that the page's elements do not rule out."""
         for name, skip in self.rules.skip.items():
-            if skip.select:
-                selector = self.matcher.selector(f"skip.{name}")
-                if not (selector and self.document.select_one(selector)):
-                    continue
-            if skip.path and not matches_globs(skip.path, path):
-                continue
-            if skip.model_fields_set:
-                yield name, skip.max_chars
+            if self.document.select_one(skip.select) if skip.select else skip.model_fields_set:
+                yield name, skip
 
 
-def _skip_reason(name: str) -> str:
-    return f"the rules skip it: {name}"
+def _skip_reason(skips: Iterable[tuple[str, Skip]], path: str) -> str | None:
+    for name, skip in skips:
+        if not skip.path or matches_globs(skip.path, path):
+            return f"the rules skip it: {name}"
+    return None
 
 
 def _title(blocks: Sequence[Block], head_title: str) -> str | None:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from turbohtml import Element
+from turbohtml import Document, Element
 from turbohtml.query import escape_identifier
 
-from atlasd.parsers.html.selectors import Names, SelectorIndex
+from atlasd.parsers.html.selectors import Detector, SelectorIndex
 from atlasd.rules import Rules, theme_detectors
 from atlasd.rules.html import HtmlRules
 from atlasd.rules.values import compile_pattern
@@ -45,7 +45,7 @@ class Plan:
 plan_for = lru_cache(maxsize=256)(Plan)
 
 
-def detect_theme(page: Names) -> tuple[str, str] | None:
+def detect_theme(page: Document) -> tuple[str, str] | None:
     """The first bundled theme that the page matches, and by which selector."""
     return _detectors().first(page)
 
@@ -60,9 +60,9 @@ def junk_rules(rules: HtmlRules) -> Iterator[tuple[str, str, str]]:
 
 
 @cache
-def _detectors() -> SelectorIndex:
+def _detectors() -> Detector:
     themes = theme_detectors().items()
-    return SelectorIndex((name, selector) for name, selectors in themes for selector in selectors)
+    return Detector((name, selector) for name, selectors in themes for selector in selectors)
 
 
 def _labelled(rules: Rules) -> Iterator[tuple[str, str]]:
@@ -84,7 +84,6 @@ def _labelled(rules: Rules) -> Iterator[tuple[str, str]]:
         "signatures": rules.signatures,
         "tasks.boxes": rules.tasks.boxes,
         "tasks.done": rules.tasks.done,
-        **{f"skip.{name}": [skip.select] for name, skip in rules.skip.items() if skip.select},
     }
     yield from ((label, selector) for label, selectors in lists.items() for selector in selectors)
     yield from ((f"rename.{entry.to}", one) for entry in rules.rename for one in entry.select)

@@ -1,6 +1,6 @@
 """What tells content from furniture when no rule does: prose, links, code and the title."""
 
-from turbohtml import Element
+from turbohtml import Document, Element
 
 from atlasd.parsers.html.tree import FOOTNOTE, plain
 
@@ -51,14 +51,14 @@ def is_permalink(link: Element) -> bool:
     return not has_words or any(node.text.strip() for node in link.previous_siblings)
 
 
-def page_titles(body: Element, head_title: str) -> list[Element]:
+def page_titles(page: Document, head_title: str) -> list[Element]:
     """The headings that are the page's title, as opposed to the name of the site."""
-    headings = [heading for heading in body.select("h1") if heading.text.strip()]
+    headings = [heading for heading in page.select("h1") if heading.text.strip()]
     for container in ("article", 'main, [role="main"]'):
         if inside := [heading for heading in headings if heading.closest(container)]:
             return inside
     own = [heading for heading in headings if not heading.matches(_IN_NAVIGATION)]
-    second = body.select_one(f"h2:not({_IN_NAVIGATION})")
+    second = page.select_one(f"h2:not({_IN_NAVIGATION})")
     if second and _words(second) and _words(second) in head_title:
         # A heading in the header names the site if `<title>` has both.
         own = [h for h in own if not (h.closest("header") and _words(h) in head_title)] or [second]

@@ -31,18 +31,18 @@ class Structures:
     def __init__(self, roots: Sequence[Element], matcher: Matcher, plan: Plan) -> None:
         self._roots = roots
         self._plan = plan
-        self._renamed = [(e, tag) for key, tag in plan.renames for e in matcher.find(key, roots)]
-        self._signatures = matcher.find("signatures", roots)
-        self._grids = matcher.find("grids.tables", roots)
-        self._grid_headers = set(matcher.find("grids.headers", self._grids))
-        self._titles = outermost(matcher.find("code.titles", roots))
+        self._renamed = [(e, tag) for key, tag in plan.renames for e in matcher.find(key)]
+        self._signatures = matcher.find("signatures")
+        self._grids = matcher.find("grids.tables")
+        self._grid_headers = set(matcher.find("grids.headers"))
+        self._titles = outermost(matcher.find("code.titles"))
         tabs = _pair_tabs(roots, matcher)
         self._panels = [panel for _, panel in tabs]
         self._tabs = [(label, panel) for label, panel in tabs if not matcher.covers("junk", label)]
-        formulas = outermost(matcher.find("math", roots))
+        formulas = outermost(matcher.find("math"))
         self._formulas = [(e, formula) for e in formulas if (formula := read_formula(e))]
-        self._notes = matcher.find("footnotes", roots)
-        for box in matcher.find("tasks.boxes", roots):
+        self._notes = matcher.find("footnotes")
+        for box in matcher.find("tasks.boxes"):
             _mark_task(box, matcher.covers("tasks.done", box))
 
     def content(self) -> set[Element]:
@@ -79,11 +79,11 @@ class Structures:
 
 
 def _pair_tabs(roots: Sequence[Element], matcher: Matcher) -> list[tuple[Element, Element]]:
-    labels = set(matcher.find("tabs.labels", roots))
-    if not labels or not matcher.selector("tabs.panels"):
+    labels = set(matcher.find("tabs.labels"))
+    if not labels or "tabs.panels" not in matcher.selectors:
         return []
     named = {name: label for label in labels if (name := label.attr("id"))}
-    both = f"{matcher.selector('tabs.labels')},{matcher.selector('tabs.panels')}"
+    both = f"{matcher.selectors['tabs.labels']},{matcher.selectors['tabs.panels']}"
     pairs = []
     rows: list[dict[Element, None]] = []  # labels that wait for their panels, the innermost last
     in_row = False
