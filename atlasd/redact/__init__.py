@@ -23,11 +23,4 @@ def redact_text(text: str, rules: RedactRules) -> str:
     return changes.get(0, text)
 
 
-def _finder(rules: RedactRules) -> Finder:
-    # Rules restored from a dump equal the original, but lack its key.
-    return _compiled(rules, rules.key_file.secret if rules.key_file else b"")
-
-
-@lru_cache(maxsize=64)
-def _compiled(rules: RedactRules, _key: bytes) -> Finder:
-    return Finder(rules)
+_finder = lru_cache(maxsize=64)(Finder)

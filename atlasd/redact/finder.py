@@ -38,8 +38,8 @@ class Finder:
         self._allowed_patterns = [compile_pattern(pattern) for pattern in rules.allow_patterns]
         self._key = None
         if rules.style == "pseudonym":
-            if not (rules.key_file and rules.key_file.secret):
-                raise ValueError("pseudonyms need the key, and these rules do not hold it")
+            if rules.key_file is None:
+                raise ValueError("pseudonyms need a key_file")
             self._key = rules.key_file.secret
 
     def find(self, text: bytes) -> list[Hit]:

@@ -1,7 +1,6 @@
 """The `redact:` section of a rule file."""
 
 import hashlib
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -26,7 +25,6 @@ from atlasd.rules.values import (
     Section,
     Word,
     compile_pattern,
-    digest,
 )
 from atlasd.rules.yamlfile import Keys, did_you_mean
 
@@ -35,14 +33,13 @@ DEFAULT_KINDS: tuple[Kind, ...] = ("email", "phone", "card", "iban", "ssn", "sec
 MIN_KEY_BYTES = 16
 MAX_FILE_BYTES = 16_000_000
 MAX_TERM_CHARS = 200
-_DIGEST = re.compile(r"sha256:[0-9a-f]{32}")
 
 
 @dataclass(frozen=True)
 class _Key:
     path: Path
     digest: str
-    secret: Annotated[bytes, Field(exclude=True)] = field(default=b"", repr=False, compare=False)
+    secret: Annotated[bytes, Field(exclude=True)] = field(repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -65,14 +62,7 @@ def _read(name: Any, info: ValidationInfo) -> tuple[Path, bytes]:
         raise ValueError(f"cannot read {path}: {error.strerror}") from None
 
 
-def _is_dumped(value: Any, info: ValidationInfo) -> bool:
-    # A dump says what its files held at the time, so restoring it reads none.
-    return info.mode == "json" and isinstance(value, dict)
-
-
 def _load_key(value: Any, info: ValidationInfo) -> Any:
-    if _is_dumped(value, info):
-        return value
     path, data = _read(value, info)
     secret = data.strip()
     if len(secret) < MIN_KEY_BYTES:
@@ -83,8 +73,6 @@ def _load_key(value: Any, info: ValidationInfo) -> Any:
 
 
 def _load_terms(value: Any, info: ValidationInfo) -> Any:
-    if _is_dumped(value, info):
-        return value
     path, data = _read(value, info)
     terms = []
     for number, line in enumerate(map(str.strip, decode(data).split("\n")), 1):
@@ -112,12 +100,6 @@ def _check_matches_text(pattern: str) -> str:
     if any(search(text, at, at) for text in ("", "a", " ", "aa  a") for at in range(len(text) + 1)):
         raise ValueError("the pattern matches the empty string; use + instead of * or ?")
     return pattern
-
-
-def _digest(text: str) -> str:
-    if _DIGEST.fullmatch(text):
-        return text
-    return "sha256:" + digest(text)
 
 
 _WRITTEN_AS_PATH = WithJsonSchema({"type": "string", "format": "path"})
@@ -186,32 +168,6 @@ class RedactRules(Section):
         read = (self.key_file, *(terms.file for terms in self.terms))
         return tuple(dict.fromkeys(file.path for file in read if file))
 
-    def covers(self, older: Self) -> bool:
-        """Whether these rules hide all that `older` hid, and in the same way."""
-        new, old = self.digested(), older.digested()
-        return (
-            new._pseudonym_key() == old._pseudonym_key()
-            and new._hidden() >= old._hidden()
-            and set(new.allow) <= set(old.allow)
-            and set(new.allow_patterns) <= set(old.allow_patterns)
-        )
-
-    def digested(self) -> Self:
-        """A copy to keep for `covers`, with digests for patterns and terms: they name secrets."""
-        patterns = (p.model_copy(update={"pattern": _digest(p.pattern)}) for p in self.patterns)
-        terms = (
-            t.model_copy(update={"values": tuple(map(_digest, t.terms)), "file": None})
-            for t in self.terms
-        )
-        return self.model_copy(
-            update={
-                "patterns": tuple(patterns),
-                "terms": tuple(terms),
-                "allow": tuple(map(_digest, self.allow)),
-                "allow_patterns": tuple(map(_digest, self.allow_patterns)),
-            }
-        )
-
     def merged(self, nearer: Self) -> Self:
         # What a nearer file asks for is on, even if a file that it extends turned it off.
         still_off = tuple(name for name in self.disable if name not in nearer._named())
@@ -228,14 +184,3 @@ class RedactRules(Section):
 
     def _named(self) -> tuple[str, ...]:
         return (*self.builtin, *(p.name for p in self.patterns), *(t.name for t in self.terms))
-
-    def _pseudonym_key(self) -> str | None:
-        return self.key_file.digest if self.key_file and self.style == "pseudonym" else None
-
-    def _hidden(self) -> set[tuple[str, ...]]:
-        rules: set[tuple[str, ...]] = {(kind,) for kind in self.kinds}
-        rules |= {(p.name, "pattern", p.pattern) for p in self.patterns}
-        for listed in self.terms:
-            cases = ("this case",) if listed.case_sensitive else ("this case", "other cases")
-            rules |= {(listed.name, case, term) for term in listed.terms for case in cases}
-        return {rule for rule in rules if rule[0] not in self.disable}

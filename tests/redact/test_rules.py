@@ -82,7 +82,6 @@ def test_a_pseudonym_depends_on_the_value_and_the_key_alone(load, tmp_path):
     other = load("{style: pseudonym, key_file: key}")
     assert redact_text(EMAIL, other) != labels[0]
     assert other.model_dump_json() != rules.model_dump_json()
-    assert not other.covers(rules)
 
 
 def test_rules_need_their_files_only_when_loaded(load, tmp_path):
@@ -96,12 +95,7 @@ def test_rules_need_their_files_only_when_loaded(load, tmp_path):
     assert re.fullmatch(
         r"\[REDACTED:client:\w+\] clients", redact_text("Müller clients", in_worker)
     )
-    dump = rules.model_dump_json()
-    assert noise(32) not in dump + repr(rules)
-    restored = RedactRules.model_validate_json(dump)
-    assert (restored, restored.model_dump_json()) == (rules, dump)
-    with pytest.raises(ValueError, match="need the key"):
-        redact_text(EMAIL, restored)
+    assert noise(32) not in rules.model_dump_json() + repr(rules)
 
 
 @pytest.mark.parametrize(
@@ -126,28 +120,3 @@ def test_a_mistake_is_a_config_error(load, tmp_path, section, message):
     (tmp_path / "empty").touch()
     with pytest.raises(ConfigError, match=message):
         load(section)
-
-
-@pytest.mark.parametrize(
-    ("loose", "tight"),
-    [
-        ({}, {"builtin": "ip"}),
-        ({"disable": "phone"}, {}),
-        ({}, {"patterns": EMPLOYEE}),
-        ({"patterns": EMPLOYEE, "disable": "employee"}, {"patterns": EMPLOYEE}),
-        ({"terms": CLIENTS | {"values": "Acme"}}, {"terms": CLIENTS}),
-        ({"terms": CLIENTS | {"case_sensitive": True}}, {"terms": CLIENTS}),
-        ({"allow": EMAIL}, {}),
-        ({"allow_patterns": "a.*"}, {}),
-    ],
-)
-def test_only_tighter_rules_cover(loose, tight):
-    loose, tight = RedactRules(**loose), RedactRules(**tight)
-    kept = RedactRules.model_validate_json(loose.digested().model_dump_json())
-    assert tight.covers(loose) and tight.covers(kept) and loose.covers(kept)
-    assert not loose.covers(tight)
-
-
-def test_a_digested_copy_names_no_term_or_pattern():
-    dump = RedactRules(patterns=EMPLOYEE, terms=CLIENTS, allow=EMAIL).digested().model_dump_json()
-    assert not re.search("EMP|Acme|jane", dump)
