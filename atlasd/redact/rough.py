@@ -14,20 +14,20 @@ _MARKUP = [
 ]
 _MARKS = b"\\*`~[]"
 # An escaped mark is text. While the others are deleted, a byte that is not in UTF-8 stands in.
-_STAND_INS = bytes(range(0xF5, 0xF5 + len(_MARKS)))
+_STAND_INS = {b"%c" % mark: b"%c" % byte for byte, mark in enumerate(_MARKS, 0xF5)}
 _ESCAPE = re.compile(rb"\\([\\*`~\[\]|])")
-_ESCAPED = {b"%c" % mark: b"%c" % byte for mark, byte in zip(_MARKS, _STAND_INS, strict=True)}
-_ESCAPED[b"|"] = _ESCAPED[b"\\"] + b"|"  # it keeps its backslash, or it would end a cell
-_RESTORED = bytes.maketrans(_STAND_INS, _MARKS)
+_ESCAPED = {**_STAND_INS, b"|": _STAND_INS[b"\\"] + b"|"}  # without its backslash, `|` ends a cell
 
 
 def without_markup(text: bytes) -> bytes:
     """It errs in code spans, whose marks it deletes too."""
-    if ord("\\") in text:
-        parts = _ESCAPE.split(text)
-        parts[1::2] = map(_ESCAPED.__getitem__, parts[1::2])
-        text = b"".join(parts)
+    parts = _ESCAPE.split(text) if ord("\\") in text else [text]
+    parts[1::2] = map(_ESCAPED.__getitem__, parts[1::2])
+    text = b"".join(parts)
     for sign, markup, replacement in _MARKUP:
         if sign[0] in text:  # as bytes, it would cost `in` an exception
             text = markup.sub(replacement, text)
-    return text.translate(_RESTORED, _MARKS)
+    # Skipping from mark to mark is quicker than one `translate`, which looks at every byte.
+    for mark, stand_in in _STAND_INS.items():
+        text = text.replace(mark, b"").replace(stand_in, mark)
+    return text

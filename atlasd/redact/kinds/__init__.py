@@ -10,6 +10,7 @@ import re2
 from atlasd.redact.edits import Span
 from atlasd.redact.kinds import emails, ibans, ips, numbers, phones, secrets
 from atlasd.redact.kinds.nearby import Page
+from atlasd.redact.kinds.shapes import BYTES, search_set
 
 Check = Callable[[Page, int, int], Iterator[Span]]
 
@@ -56,10 +57,4 @@ def _compiled(kinds: frozenset[str]) -> tuple[Any, list[tuple[Any, list[tuple[st
     for kind, trigger, check in _CHECKS:
         if kind in kinds:
             checks.setdefault(trigger, []).append((kind, check))
-    options = re2.Options()
-    options.encoding = re2.Options.Encoding.LATIN1
-    any_trigger = re2.Set.SearchSet(options)
-    for trigger in checks:
-        any_trigger.Add(trigger)
-    any_trigger.Compile()
-    return any_trigger, [(re2.compile(trigger, options), checks[trigger]) for trigger in checks]
+    return search_set(checks), [(re2.compile(each, BYTES), checks[each]) for each in checks]

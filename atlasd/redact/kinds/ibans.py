@@ -40,7 +40,8 @@ _IN_CAPITALS = re.compile(rb"[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?\d{1,3})?\b"
 
 _START = re.compile(rb"(?<![A-Za-z0-9])(?=[A-Za-z][-.\s]*[A-Za-z][-.\s]*\d)")
 
-TRIGGER = rb"(?:\b|_)(?:[A-Z]~[A-Z]|[a-z]{2})~\d~\d(?:~[A-Za-z0-9]){0,8}(?:~\d){4}".replace(
+_OPENING = rb"(?:\b|_)(?:[A-Z]~[A-Z]|%b)" % b"|".join(_LENGTHS).lower()
+TRIGGER = (_OPENING + rb"~\d~\d(?:~[A-Za-z0-9]){0,8}(?:~\d){4}").replace(
     b"~", rb"-?(?: ?\n *| |\.)?"
 )
 

@@ -3,8 +3,10 @@
 import re
 from bisect import bisect_right
 from functools import cached_property
+from typing import Any
 
 from atlasd.redact.edits import BORDER
+from atlasd.redact.kinds.shapes import search_set
 
 REACH = 80  # bytes before a value in which a word counts
 MAX_ROW_BYTES = 4096
@@ -72,15 +74,23 @@ class Cue:
     """
 
     def __init__(self, words: str, between: bytes) -> None:
-        word = rb"(?<![a-z])(?<![\xc3-\xd3].)(?:%b)s?(?![a-z\xc3-\xd3])" % words.encode()
-        self._word = re.compile(word)
-        self._lead = re.compile(word + between + rb"\Z")
+        self._words = words.encode()
+        self._word = rb"(?<![a-z])(?<![\xc3-\xd3].)(?:%b)s?(?![a-z\xc3-\xd3])" % self._words
+        self._lead = self._word + between + rb"\Z"
 
     def announces(self, page: Page, start: int) -> bool:
         if (self, start) not in page.answers:
-            found = self._lead.search(page.before(start)) or self._word.search(page.header(start))
-            page.answers[self, start] = bool(found)
+            found = self._finds(self._lead, page.before(start))
+            page.answers[self, start] = found or self._finds(self._word, page.header(start))
         return page.answers[self, start]
+
+    def _finds(self, expression: bytes, text: bytes) -> bool:
+        return bool(text and self._anywhere.Match(text) and re.search(expression, text))
+
+    @cached_property
+    def _anywhere(self) -> Any:
+        """Most numbers have none of the words near them, and this says so far sooner."""
+        return search_set([self._words])
 
 
 def up_to_words(count: int) -> bytes:
