@@ -74,7 +74,7 @@ def suggest(
         suggestion = learning.suggest(site, theme, report)
     except learning.NothingToLearn as error:
         fail(error)
-    if references and suggestion.after is None:
+    if references and suggestion.fidelity is None:
         fail(f"no page has a reference in {references}; a.html needs an a.md there", BAD_USAGE)
     emit([suggestion.text], end="")
 

@@ -32,10 +32,7 @@ MAX_ADDED_PAGES = 20
 @dataclass(frozen=True)
 class Suggestion:
     text: str  # the rule file
-    pages: int
-    sampled: int
-    before: float | None  # mean fidelity of all pages that have a reference
-    after: float | None
+    fidelity: float | None  # the mean, under it, of all pages that have a reference
 
 
 class NothingToLearn(Exception):
@@ -71,7 +68,7 @@ def suggest(
     quote = _quoter(site, pages)
     lines += writing.rule_lines(proposals, quote)
     lines += writing.metadata_lines(new_fields, rules, quote)
-    return Suggestion("\n".join(lines) + "\n", len(paths), len(pages), before, after)
+    return Suggestion("\n".join(lines) + "\n", after)
 
 
 def _quoter(site: LocalSite, pages: Sequence[Page]) -> Callable[[str], str]:
