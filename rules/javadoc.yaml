@@ -9,7 +9,7 @@ detect:
 
 main: ['main[role="main"]', 'body > div.header, body > div.contentContainer']
 junk:
-  classes: [table-tabs, anchor-link, tabEnd]
+  classes: [table-tabs, anchor-link, tabEnd, source-line-no]
   selectors: [div.caption, 'caption:has(> span > .tabEnd, > .tabEnd)']
 skip:
   index page:

@@ -69,6 +69,15 @@ CASES = {
         "<ul class=inheritance><li>b<li><ul class=inheritance><li>c</ul></ul>",
         "# a\n\nb\n\nc",
     ),
+    "javadoc: numbered source": (
+        "<pre><span class=source-line-no>001</span><span>a;</span>\n</pre>",
+        "```\na;\n```",
+    ),
+    "rustdoc: an example from the repository": (
+        "<h5>a<a class=scrape-help href=h.html>?</a></h5><div class=hide-more>x</div>"
+        "<pre class=rust><span data-nosnippet>7</span>b();</pre>",
+        "##### a\n\n```rust\nb();\n```",
+    ),
     "javadoc: a snippet": (
         "<div class=snippet-container><button><span>Copy</span><img src=c.svg alt=Copy></button>\n"
         "<pre class=snippet><code class=language-java>a();\n</code></pre></div>",
