@@ -242,7 +242,8 @@ class Tracker:
         self._asked -= {*stamps, *report.unsettled, *(self._asked if report.blind else ())}
         self._invalidate_dependants(db, stamps, report)
 
-        urgent = self.report is not None and len(report.changed) <= A_FEW
+        watching = self.report is not None and self.timing.sweep_interval is not None
+        urgent = watching and len(report.changed) <= A_FEW
         self.report = report
         if report.swept and not (report.down or report.blind):
             self.swept_at = time.time()

@@ -44,10 +44,10 @@ def test_a_file_that_kills_dask_workers_fails_alone_and_for_good(project, cluste
     for number in range(30):
         project.write(f"docs/{number:02}.job", "poison" if number == 20 else f"Page {number}.")
     project.write("docs/00.job", "wait, and share every worker with it")
-    project.configure(cluster={"address": cluster.address, "wait_seconds": 60})
     cluster.scheduler()
-    cluster.worker("nannied", "--nthreads", "2")
     daemon = project.start(wait=False, env=cluster.env)
+    wait_for(lambda: daemon.metric("atlasd_pending_files") == 30)
+    cluster.worker("nannied", "--nthreads", "2")
     wait_for(lambda: len(daemon.logs("a worker has left")) >= 2, 90)
     cluster.go()
 

@@ -69,7 +69,7 @@ class Dispatcher:
             return
         job.parcel = result
         job.size = self._held[job] = result.size
-        queue = self._suspects if self._is_suspect(job) else self._ready
+        queue = self._suspects if self._losses[_version(job)] >= SUSPECT_AFTER else self._ready
         (queue.appendleft if job.task.urgent else queue.append)(job)
 
     def advance(self) -> None:
@@ -123,22 +123,20 @@ class Dispatcher:
         task = job.task
         if task.cancelled:
             return
-        if self._losses and self._losses[_version(job)] >= POISON_AFTER:
+        losses = self._losses[_version(job)]
+        if losses >= POISON_AFTER:
             detail = f"{POISON_AFTER} Dask workers died with this file, the last ones with no other"
             self._deliver(task, ParseError(Reason.CRASHED, detail))
         elif not self._link.usable and _cannot_wait(job):
             self._slots.submit(task)
-        elif task.urgent and job.size < LARGE and self._is_busy() and not self._is_suspect(job):
+        elif task.urgent and job.size < LARGE and not losses and self._is_busy():
             self._read(job, parse_if_quick)  # no thread of a worker can be made to give way
         else:
             (self._waiting.appendleft if first else self._waiting.append)(job)
 
     def _is_busy(self) -> bool:
         threads = sum(member.threads for member in self._link.usable)
-        return 0 < threads <= len(self._waiting) + len(self._held) + len(self._shares)
-
-    def _is_suspect(self, job: Job) -> bool:
-        return bool(self._losses) and self._losses[_version(job)] >= SUSPECT_AFTER
+        return threads > 0 and (len(self._shares) >= threads or bool(self._ready))
 
     def _read(self, job: Job, function: Any) -> None:
         task = job.task
@@ -193,8 +191,7 @@ class Dispatcher:
     def _finish(self, share: Share, results: Any) -> None:
         for job, result in zip(share.jobs, results or (), strict=False):
             job.task.remote = False
-            if self._losses:
-                self._losses.pop(_version(job), None)
+            self._losses.pop(_version(job), None)
             if result is Verdict.NEEDS_FOLDER:
                 self._slots.submit(job.task)
                 continue

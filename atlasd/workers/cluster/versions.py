@@ -12,7 +12,6 @@ from functools import cache, lru_cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-import atlasd
 from atlasd.parsers.ocr_engine import ocr_engine
 from atlasd.parsers.registry import PARSERS
 from atlasd.rules import Rules
@@ -69,7 +68,7 @@ def _loaded() -> Versions:
 def _code_digest() -> str:
     """Two checkouts of different days have the same version number."""
     digest = hashlib.sha256(bundled_digest().encode())
-    for file in sorted(Path(atlasd.__file__).parent.rglob("*.py")):
+    for file in sorted(Path(__file__).parents[2].rglob("*.py")):
         digest.update(file.read_bytes())
     return digest.hexdigest()[:8]
 
