@@ -85,7 +85,7 @@ def list_files(path: AnyPath, selection: Selection | None = None) -> Iterator[Lo
         yield _named_file(root)._replace(size=os.stat(root).st_size)
         return
     folder, selection = Folder(root), selection or select()
-    listing, listed_at = Sweep(folder, selection, {}).look(), time.time()
+    listing, listed_at = Sweep(folder, selection).look(), time.time()
     for blind, cause in listing.blind.items():
         raise OSError(errno.EIO, cause, os.path.join(root, blind))
     for name in sorted(filter(selection.takes, listing.changed)):

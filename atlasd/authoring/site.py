@@ -133,7 +133,7 @@ def _same_group(setup: Setup, *sources: Source) -> bool:
 
 
 def _list(folder: Folder, selection: Selection, rules: Rules) -> list[str]:
-    found = Sweep(folder, selection, {}).look().changed
+    found = Sweep(folder, selection).look().changed
     return sorted(path for path in found if selection.takes(path) and parser_for(path, rules))
 
 

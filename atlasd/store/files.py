@@ -49,17 +49,15 @@ def keys(db: Connection, source: str) -> Iterator[tuple[str, str]]:
     return iter(db.execute(query.where(files.c.key.is_not(None))))
 
 
-def stamps(db: Connection, source: str) -> dict[str, int | None]:
-    """Of the source's files, and of those that they depend on."""
-    known: dict[str, int | None] = dict(
-        db.execute(select(files.c.path, files.c.stamp).where(files.c.source == source)).all()
-    )
+def stamps(db: Connection, source: str) -> Iterator[tuple[str, int | None]]:
+    query = select(files.c.path, files.c.stamp).where(files.c.source == source)
+    return iter(db.execute(query.execution_options(yield_per=1000)))
+
+
+def stamps_of_dependencies(db: Connection, source: str) -> Iterator[tuple[str, int]]:
     used = select(dependencies.c.path, dependencies.c.stamp).distinct()
-    used = used.where(dependencies.c.source == source, dependencies.c.stamp.is_not(None))
-    for path, stamp in db.execute(used):
-        # Where two files saw different versions, one of them is out of date.
-        known[path] = stamp if known.get(path, stamp) == stamp else None
-    return known
+    mine = dependencies.c.source == source
+    return iter(db.execute(used.where(mine, dependencies.c.stamp.is_not(None))))
 
 
 def count_documents(db: Connection, source: str) -> int:

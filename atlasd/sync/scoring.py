@@ -12,6 +12,7 @@ from atlasd.store.rows import FileRow
 from atlasd.sync.outcomes import HELD
 from atlasd.sync.plan import Plan
 from atlasd.watch.references import REFERENCES, reference_key
+from atlasd.watch.stamps import Stamps
 from atlasd.watch.watcher import Report, Timing, Watcher
 from atlasd.workers.jobs import Reference
 
@@ -21,7 +22,7 @@ class References:
 
     def __init__(self, root: str, timing: Timing, send: Callable[[Report], None]) -> None:
         self.folder = Folder(root)
-        self.watcher = Watcher(self.folder, REFERENCES, timing, {}, None, send)
+        self.watcher = Watcher(self.folder, REFERENCES, timing, Stamps(), None, send)
         self.listed = False  # until then, a missing reference means nothing
         self._stamps: dict[str, dict[str, int]] = {}  # key -> path -> stamp
 
@@ -29,7 +30,7 @@ class References:
         """The keys whose reference has changed."""
         self.listed = self.listed or not report.unsettled
         keys = set()
-        for path in (*report.gone, *report.changed):
+        for path in (*report.gone, *report.taken):
             if REFERENCES.takes(path):
                 keys.add(key := reference_key(path))
                 paths = self._stamps.setdefault(key, {})

@@ -1,18 +1,19 @@
 """One source in the engine: turns what its watchers report into jobs."""
 
-import posixpath
 import time
 from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
-from atlasd.disk import sidecar_owner, sidecars_of
+from atlasd.disk import sidecars_of
 from atlasd.failure import ParseError, Reason
 from atlasd.store import documents, files
 from atlasd.store.rows import FileRow, SourceRow
 from atlasd.sync.absences import Absences
 from atlasd.sync.backlog import Backlog
+from atlasd.sync.dependants import Dependants, stored_stamps
 from atlasd.sync.outcomes import Finished, record_of
 from atlasd.sync.plan import Plan
 from atlasd.sync.scoring import References, needs_scoring, reference_for
@@ -22,7 +23,6 @@ from atlasd.watch.watcher import Report, Timing, Watcher
 from atlasd.workers.jobs import Outcome, ParseJob, Reference, RestampJob, parse_file, restamp_file
 from atlasd.workers.process import Task
 
-A_FEW = 32  # changes in a report up to which someone has saved a file, and is waiting for it
 GATHER_SECONDS = 3.0
 
 
@@ -54,17 +54,14 @@ class Tracker:
         self.held_of = saved.held_of
         self.references: References | None = None
         self._asked: set[str] = set()  # of the watcher, and not answered yet
-        self._sidecars: set[str] = set()  # files whose sidecar has changed since they were read
-        self._doubted: set[str] = set()  # likewise, for another file that may say who reads them
-        self._unserved: set[str] = set()  # those of both that are known to have no documents
-        self._reported: dict[str, float] = {}  # when, for as long as jobs from before are running
         self._unscored = True
         self._first_finished = 0.0
         if saved.plan != plan.digest:
             self._check_files(db)
-        known = {p: s for p, s in files.stamps(db, plan.name).items() if p not in self.excluded}
-        self._stamps = dict(known)  # as last reported
-        self._epoch = time.time()
+        known = stored_stamps(db, plan.name)
+        for path in self.excluded:
+            known.discard(path)
+        self.dependants = Dependants(known.copy())
         self.watcher = Watcher(plan.site.folder, plan.selection, timing, known, saved.root_id, send)
         self._watch_references()
 
@@ -94,7 +91,8 @@ class Tracker:
             return False
         more = len(backlog) > len(backlog.finished) or bool(self.report and self.report.unsettled)
         patient = time.monotonic() < self._first_finished + GATHER_SECONDS
-        return more and patient and not (backlog.restamping or self._sidecars or self.excluded)
+        about_access = backlog.restamping or self.dependants.sidecar_changed or self.excluded
+        return more and patient and not about_access
 
     @property
     def at_rest(self) -> bool:
@@ -137,7 +135,7 @@ class Tracker:
             self.follow_up(files.of_source(db, self.plan.name, scored_only=not self.references))
             self._unscored = False
         if not (self.backlog.running or self.backlog.finished):
-            self._reported.clear()
+            self.dependants.no_jobs_running()
         taken = self.backlog.take(self.readable)
         try:
             rows = files.by_id(db, (self.plan.file_id(path) for path, _, _ in taken))
@@ -157,11 +155,13 @@ class Tracker:
             return
         del self.backlog.running[path]
         job = task.argument if isinstance(task.argument, ParseJob) else None
-        # A worker that died cannot tell what it read, so the file depends on what it did before.
-        earlier = (*job.dependencies, *sidecars_of(path)) if job else ()
-        used = {other: self._stamps.get(other) for other in earlier}
-        outcome = Outcome(None, used, failure=result) if isinstance(result, ParseError) else result
-        if outcome is None or self._read_too_early(task, outcome):
+        dependants, died = self.dependants, isinstance(result, ParseError)
+        if isinstance(result, ParseError):
+            # A worker that died cannot tell what it read, so the earlier dependencies stand.
+            earlier = (*job.dependencies, *sidecars_of(path)) if job else ()
+            result = Outcome(None, dependants.stamps_of(earlier), failure=result)
+        outcome = result
+        if outcome is None or dependants.changed_since(task.tag.started, outcome.dependencies):
             self.ask_again(path)
         elif job is None and outcome.failure and outcome.failure.reason == Reason.WORKER_LOST:
             self.backlog.restamps[path] = None
@@ -169,18 +169,15 @@ class Tracker:
             self.ask_again(path)
         elif job is None or self.backlog.should_record(path, outcome.failure):
             # A worker that died could not check whether the last good version may still be read.
-            unchecked = isinstance(result, ParseError) and path in self._doubted
-            sidecar_changed = job is not None and (path in self._sidecars or unchecked)
+            unchecked = died and path in dependants.doubted
+            sidecar_changed = job is not None and (path in dependants.sidecar_changed or unchecked)
             done = Finished(self.plan, path, task.size, job, outcome, sidecar_changed)
             if not self.backlog.finished:
                 self._first_finished = time.monotonic()
             self.backlog.finished[path] = done
 
     def committed(self, removed: Iterable[str]) -> None:
-        read = {path for path, done in self.backlog.finished.items() if done.job}
-        self._sidecars -= read
-        self._doubted -= read
-        self._unserved -= read
+        self.dependants.were_read({p for p, done in self.backlog.finished.items() if done.job})
         self.backlog.finished.clear()
         self.excluded.clear()
         self.invalidated.clear()
@@ -196,12 +193,12 @@ class Tracker:
 
     def hurry_access_changes(self, db: Connection) -> None:
         """Makes served files urgent whose readers may have changed: such files need no cluster."""
-        paths = set(
-            filter(self.backlog.can_hurry, (self._sidecars | self._doubted) - self._unserved)
-        )
+        dependants = self.dependants
+        doubted = {*dependants.sidecar_changed, *dependants.doubted} - dependants.unserved
+        paths = set(filter(self.backlog.can_hurry, doubted))
         rows = files.by_id(db, map(self.plan.file_id, paths)).values()
         served = {row.path for row in rows if row.documents}
-        self._unserved |= paths - served
+        dependants.unserved |= paths - served
         for path in served:
             self.backlog.hurry(path)
 
@@ -238,12 +235,15 @@ class Tracker:
         plan = self.plan
         gone = files.by_id(db, map(plan.file_id, report.gone)).values()
         total = files.count_documents(db, plan.name) if gone and not self.absences.paths else 0
-        stamps = {**dict.fromkeys(report.gone), **{p: s.stamp for p, s in report.changed.items()}}
-        self._asked -= {*stamps, *report.unsettled, *(self._asked if report.blind else ())}
-        self._invalidate_dependants(db, stamps, report)
+        affected = self.dependants.note(db, plan, report, self.backlog)
+        if self._asked:
+            self._asked.difference_update(report.changed, report.gone, report.unsettled)
+        if report.blind:
+            self._asked.clear()
+        for path in affected - self.absences.paths.keys():
+            self.invalidated.add(path)
+            self.ask_again(path)
 
-        watching = self.report is not None and self.timing.sweep_interval is not None
-        urgent = watching and len(report.changed) <= A_FEW
         self.report = report
         if report.swept and not (report.down or report.blind):
             self.swept_at = time.time()
@@ -251,44 +251,9 @@ class Tracker:
             self.backlog.drop(path)
         if gone:
             self.absences.add(gone, self.held_of or total)
-        self.absences.came_back((*report.changed, *report.unsettled))
-        # A folder at a time, so that a worker's look-ups serve all of its files.
-        for path, seen in sorted(report.changed.items()):
-            if plan.selection.takes(path):
-                self.backlog.add(path, seen, urgent)
-
-    def _invalidate_dependants(
-        self, db: Connection, stamps: Mapping[str, int | None], report: Report
-    ) -> None:
-        # A file that was merely asked for again is no news: a folder's files would else keep
-        # invalidating each other.
-        news = {p: now for p, now in stamps.items() if now is None or now != self._stamps.get(p)}
-        folders = {f"{posixpath.dirname(path)}/" for path in news}
-        uses = files.dependants(db, self.plan.name, [*stamps, *folders])
-        if news:
-            self._epoch = time.time()
-        self._stamps.update(news)
-        for path in report.gone:
-            del self._stamps[path]
-        affected = {user for user, path, stamp in uses if path in folders or stamp != stamps[path]}
-        self._doubted.update(user for user, path, stamp in uses if stamp != stamps.get(path, stamp))
-        unchanged = {path for _, path, stamp in uses if path in stamps and stamp == stamps[path]}
-        for path in stamps.keys() - unchanged:
-            if (owner := sidecar_owner(path)) and self.plan.takes(owner):
-                self._sidecars.add(owner)
-                affected.add(owner)
-        if self.backlog.running or self.backlog.finished:
-            self._reported.update(dict.fromkeys([*news, *folders], time.monotonic()))
-            finished = self.backlog.finished.items()
-            stirred = {*news, *folders}
-            affected.update(p for p, done in finished if done.outcome.dependencies.keys() & stirred)
-        for path in affected - stamps.keys() - self.absences.paths.keys():
-            self.invalidated.add(path)
-            self.ask_again(path)
-
-    def _read_too_early(self, task: Task, outcome: Outcome) -> bool:
-        """Whether something that the job read has been reported since the job began."""
-        return any(self._reported.get(path, 0) > task.tag.started for path in outcome.dependencies)
+        self.absences.came_back(chain(report.changed, report.unsettled))
+        for path in report.taken:
+            self.backlog.add(path, report.changed[path], report.urgent)
 
     def _task(
         self,
@@ -322,6 +287,6 @@ class Tracker:
             return None
         digest = row.digest if reusable else None
         uses = tuple(used.get(file_id, ()))
-        served = bool(row.documents)
-        parse = ParseJob(path, stamp, digest, uses, reference, row.guarded, self._epoch, served)
+        epoch, served = self.dependants.epoch, bool(row.documents)
+        parse = ParseJob(path, stamp, digest, uses, reference, row.guarded, epoch, served)
         return Task(parse_file, plan.site, parse, tag, size, urgent)

@@ -25,7 +25,7 @@ class Hints(events.FileSystemEventHandler):
     def __init__(self, wake: Callable[[], None]) -> None:
         self.unclosed: set[str] = set()  # written to, with no close heard since
         self._wake = wake
-        self._paths: set[str] = set()
+        self._paths: dict[str, str | None] = {}
         self._lock = threading.Lock()
         self._prefix = ""
         self._observer: BaseObserver | None = None
@@ -51,14 +51,14 @@ class Hints(events.FileSystemEventHandler):
             self._observer.stop()
             self._observer = None
 
-    def take(self) -> set[str]:
+    def take(self) -> dict[str, str | None]:
+        """Each with the path that it was moved from, if it was."""
         with self._lock:
-            paths, self._paths = self._paths, set()
+            paths, self._paths = self._paths, {}
         return paths
 
     def dispatch(self, event: events.FileSystemEvent) -> None:
         path = self._relative(event.src_path)
-        paths = [path, self._relative(event.dest_path)] if event.dest_path else [path]
         if isinstance(event, events.FileModifiedEvent):
             self.unclosed.add(path)
         elif isinstance(event, events.EventsLostEvent) or len(self.unclosed) > MAX_HINTS:
@@ -66,7 +66,9 @@ class Hints(events.FileSystemEventHandler):
         elif not isinstance(event, events.FileAttribEvent):
             self.unclosed.discard(path)
         with self._lock:
-            self._paths.update(paths if len(self._paths) < MAX_HINTS else [EVERYTHING])
+            self._paths.setdefault(path if len(self._paths) < MAX_HINTS else EVERYTHING)
+            if event.dest_path and path in self._paths:
+                self._paths[self._relative(event.dest_path)] = path
         self._wake()
 
     def _relative(self, path: str | bytes) -> str:

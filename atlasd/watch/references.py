@@ -36,5 +36,5 @@ def find_reference(references: Mapping[str, T], key: str, path: str) -> T | None
 
 def list_references(folder: Path) -> dict[str, Path]:
     """A folder's references, for `find_reference`."""
-    found = Sweep(Folder(str(folder)), REFERENCES, {}).look().changed
+    found = Sweep(Folder(str(folder)), REFERENCES).look().changed
     return {reference_key(path): folder / path for path in sorted(found) if REFERENCES.takes(path)}

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from glob import escape
 from pathlib import Path
 
@@ -56,8 +57,7 @@ class Selection:
 
     def reaches(self, path: str) -> bool:
         """Whether a sweep gets as far as `path`: as in git, a folder left out is not entered."""
-        parts = path.split("/")
-        return all(self.enters("/".join(parts[:depth])) for depth in range(1, len(parts)))
+        return _reaches(self.exclude, path.rpartition("/")[0])
 
     def without(self, root: Path, own: Path) -> "Selection":
         """Leaves out a folder that atlasd itself writes to, if it lies in `root`."""
@@ -76,3 +76,9 @@ def select(
     taken_back = [glob[1:] for glob in exclude if glob.startswith("!") and not glob.endswith("/")]
     left_out = (*_NEVER, *(() if include else _NOT_DOCUMENTS), *exclude)
     return Selection(tuple(include), left_out, (SLACK_DAYS, *ruled, *taken_back), tuple(taken_back))
+
+
+@lru_cache(maxsize=1024)
+def _reaches(exclude: tuple[str, ...], folder: str) -> bool:
+    ends = [index for index, char in enumerate(f"{folder}/") if char == "/" and index]
+    return not any(matches_globs(exclude, f"{folder[:end]}/") for end in ends)

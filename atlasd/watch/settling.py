@@ -6,7 +6,7 @@ import os
 import signal
 import stat
 import time
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from atlasd.watch.sweep import Sighting
@@ -51,9 +51,9 @@ class Settling:
         self.waiting[path] = _Waiting(seen.stamp, since, due)
         return False
 
-    def due(self) -> list[str]:
-        now = time.monotonic()
-        return [path for path, waiting in self.waiting.items() if waiting.due <= now]
+    def due(self, among: Iterable[str]) -> list[str]:
+        now, waiting = time.monotonic(), self.waiting
+        return [path for path in among if path in waiting and waiting[path].due <= now]
 
     def next_due(self) -> float:
         return min((waiting.due for waiting in self.waiting.values()), default=float("inf"))

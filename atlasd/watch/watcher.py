@@ -4,13 +4,15 @@ import os
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from atlasd.disk import Folder, printable
+from atlasd.watch.crowds import A_FEW, Crowds
 from atlasd.watch.selection import Selection
 from atlasd.watch.settling import Settling
+from atlasd.watch.stamps import Stamps
 from atlasd.watch.sweep import Listing, Sighting, Sweep, is_under
 
 if TYPE_CHECKING:
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 ROOT_CHECK = 1.0  # seconds between checks that the root is still the same folder
 HUNG_AFTER = 10.0
 GATHER = 0.01  # events come in bursts
+INTERRUPT_EVERY = 0.05  # seconds of a long look, after which saved files get a turn
 
 
 class Timing(NamedTuple):
@@ -32,6 +35,8 @@ class Report:
 
     watcher: "Watcher"
     changed: dict[str, Sighting] = field(default_factory=dict)  # settled, and ready to be read
+    taken: Sequence[str] = ()  # those that the source takes; in order, to share a folder's look-ups
+    urgent: bool = False  # whether someone has saved these files, and is waiting for them
     gone: list[str] = field(default_factory=list)
     unsettled: frozenset[str] = frozenset()  # there, but still being written
     swept: bool = False  # whether the whole folder was listed, or tried
@@ -48,7 +53,7 @@ class Watcher:
         folder: Folder,
         selection: Selection,
         timing: Timing,
-        known: dict[str, int | None],
+        known: Stamps,
         root_id: str | None,
         send: Callable[[Report], None],
     ) -> None:
@@ -58,7 +63,14 @@ class Watcher:
         self._filled_root = root_id
         self._root: str | None = None
         self._settling = Settling(timing.settle)
+        self._crowds = Crowds(known)
         self._hints: Hints | None = None
+        self._noticed: dict[str, str | None] = {}  # to be looked at, as `Hints.take` gives them
+        self._saves: set[str] = set()  # those of them that come first
+        self._awaited: set[str] = set()  # saves that have yet to settle
+        self._overtaken: set[str] = set()  # looked at during a long look, whose view is older
+        self._next_interruption = float("inf")
+        self._witnessed = False  # whether events have told of every change since the last look
         self._wake = threading.Event()
         self._stopped = False
         self._next_sweep = 0.0
@@ -97,35 +109,68 @@ class Watcher:
             self._wake.clear()
             self._step()
             due = min(self._next_sweep, self._settling.next_due()) - time.monotonic()
-            if self._wake.wait(min(max(due, GATHER), ROOT_CHECK)):
+            if self._noticed or self._wake.wait(min(max(due, GATHER), ROOT_CHECK)):
                 time.sleep(GATHER)
         if self._hints:
             self._hints.close()
 
     def _alive(self) -> None:
         self._beat = time.monotonic()
+        if self._beat > self._next_interruption:
+            self._interrupt()
 
     def _step(self) -> None:
-        paths = self._hints.take() if self._hints else set()
+        self._notice(self._settling.waiting)
         root = _identify(self._folder.root)
         ended = self._hints and root and not self._deaf and not self._hints.listening
-        witnessed = root == self._root and not ended and self._hints is not None
+        self._witnessed = root == self._root and not ended and self._hints is not None
         if root != self._root or ended:
             self._root = root
             self._listen()
-            paths.add("")
-        paths.update(self._settling.due())
-        while self._again:
-            path = self._again.popleft()
-            self._known[path] = None
-            self._settling.waiting.pop(path, None)  # else it would be no news, and go unanswered
-            paths.add(path)
+            self._noticed[""] = None
+        paths, saves = set(self._noticed), self._saves
+        self._noticed, self._saves = {}, set()
         doubtful = self._down or self._empty
+        # Only a whole sweep can speak for a root that is new or in doubt.
+        trusted = self._witnessed and not doubtful
         if "" in paths or time.monotonic() >= self._next_sweep or (paths and doubtful):
             self._next_sweep = time.monotonic() + (self._timing.sweep_interval or float("inf"))
-            self._look({""}, witnessed and not self._deaf)
-        elif paths := {path for path in paths if self._selection.reaches(path)}:
-            self._look(paths, witnessed)
+            paths = {""}
+        for some in (saves, paths - saves) if trusted else (paths,):
+            if some:
+                self._next_interruption = self._beat + INTERRUPT_EVERY if trusted else float("inf")
+                self._look(some, urgent=some is saves or (trusted and "" in some))
+                self._next_interruption = float("inf")
+                self._overtaken.clear()
+
+    def _notice(self, settling: Iterable[str]) -> None:
+        """Gathers what events have named, what was asked for, and what is due of `settling`."""
+        news = self._hints.take() if self._hints else {}
+        news = dict.fromkeys(self._settling.due(settling)) | news
+        asked = [self._again.popleft() for _ in range(len(self._again))]
+        news = dict.fromkeys(asked) | news
+        fresh = [p for p in news if p not in self._noticed and self._selection.reaches(p)]
+        self._noticed.update((path, news[path]) for path in fresh)
+        for path in (self._crowds.loners(fresh) | self._awaited.intersection(fresh)) - {""}:
+            # Both ends of a move must be in one report, for the move to be recognised.
+            self._saves.update(filter(self._noticed.__contains__, (path, news[path] or path)))
+        for path in asked:
+            self._known[path] = None
+            self._settling.waiting.pop(path, None)  # else it would be no news, and go unanswered
+
+    def _interrupt(self) -> None:
+        """Within a long look, looks at the files that have been saved meanwhile."""
+        self._next_interruption = float("inf")
+        self._notice(self._awaited)
+        root, overtaken = self._folder.root, self._overtaken
+        if files := {p for p in self._saves if p in self._known or os.path.isfile(f"{root}/{p}")}:
+            self._saves -= files
+            for path in files:
+                del self._noticed[path]
+            self._overtaken = set()
+            self._look(files, urgent=True)
+            self._overtaken = overtaken | files
+        self._next_interruption = time.monotonic() + INTERRUPT_EVERY
 
     def _listen(self) -> None:
         if self._hints is None or self._root is None:
@@ -136,7 +181,7 @@ class Watcher:
         except OSError as error:
             self._deaf = error.strerror or str(error)
 
-    def _look(self, paths: set[str], witnessed: bool) -> None:
+    def _look(self, paths: set[str], urgent: bool) -> None:
         sweep = Sweep(self._folder, self._selection, self._known, self._alive)
         for path in paths:
             if not path or not is_under(path.rpartition("/")[0], paths):
@@ -146,45 +191,28 @@ class Watcher:
         if _identify(self._folder.root) != self._root:  # swapped or unmounted meanwhile
             self.sweep_soon()
             return
-        swept = "" in paths
-        gone = self._gone(paths, listing)
         self._blind = {p: why for p, why in self._blind.items() if not is_under(p, paths)}
         self._blind |= listing.blind
-        if swept:
-            self._judge_root(listing, emptied=witnessed or len(gone) == 1)
-        was_waiting = set(self._settling.waiting)
-        changed = self._settled(paths, listing)
+        if swept := "" in paths:
+            witnessed = self._witnessed and not self._deaf
+            self._judge_root(listing, emptied=witnessed or len(listing.gone) == 1)
+        stirred = self._hold_back_unsettled(paths, listing)
+        changed, taken = listing.changed, sorted(filter(self._takes, listing.changed))
+        gone = [] if self._down else [p for p in listing.gone if p not in self._overtaken]
         for path in gone:
-            del self._known[path]
-        if (
-            swept
-            or changed
-            or gone
-            or listing.blind
-            or was_waiting != self._settling.waiting.keys()
-        ):
+            self._known.discard(path)
+            self._settling.waiting.pop(path, None)
+        saves = self._awaited | (paths if urgent else set())
+        self._awaited = {path for path in saves if path in self._settling.waiting}
+        if swept or changed or gone or listing.blind or stirred:
             blind = next((f"{printable(p)}: {why}" for p, why in self._blind.items() if p), None)
-            unsettled = frozenset(self._settling.waiting)
+            urgent, unsettled = urgent and len(changed) <= A_FEW, frozenset(self._settling.waiting)
             state = (self._filled_root, self._down, self._empty, blind, self._deaf)
-            self._send(Report(self, changed, gone, unsettled, swept, *state))
+            self._send(Report(self, changed, taken, urgent, gone, unsettled, swept, *state))
 
-    def _gone(self, paths: set[str], listing: Listing) -> list[str]:
-        if len(listing.unchanged) == len(self._known) or "" in listing.blind:
-            return []
-        found = {*listing.unchanged, *listing.changed}
-        files = {path for path in paths if path in self._known}
-        suspects: Iterable[str] = files
-        # Only a path that was or is a folder needs a search of all that is known.
-        folders = tuple(
-            f"{path}/" if path else ""
-            for path in paths - files - found
-            if not path or self._selection.enters(path)
-        )
-        if len(folders) > 20:
-            suspects = [path for path in self._known if path not in found and is_under(path, paths)]
-        elif folders:
-            suspects = files | {path for path in self._known if path.startswith(folders)}
-        return [p for p in suspects if p not in found and not is_under(p, listing.blind)]
+    def _takes(self, path: str) -> bool:
+        self._alive()
+        return self._selection.takes(path)
 
     def _judge_root(self, listing: Listing, emptied: bool) -> None:
         """An empty root was either `emptied` or is not mounted. Only the first deletes anything."""
@@ -195,20 +223,28 @@ class Watcher:
         if not (self._down or self._empty):
             self._filled_root = self._root
 
-    def _settled(self, paths: set[str], listing: Listing) -> dict[str, Sighting]:
-        waiting = self._settling.waiting
-        for path in [p for p in waiting if p not in listing.changed and is_under(p, paths)]:
+    def _hold_back_unsettled(self, paths: set[str], listing: Listing) -> bool:
+        """Takes them out of the listing. Whether they are other files than before."""
+        waiting, root = self._settling.waiting, self._folder.root
+        over = (paths & waiting.keys()) - listing.changed.keys() - self._overtaken
+        for path in over:
             del waiting[path]
         unclosed = self._hints.unclosed if self._hints else ()
-        settled = {}
+        stirred, held_back = bool(over), []
         for path, seen in listing.changed.items():
             self._alive()
-            if self._settling.is_settled(self._folder.root, path, seen, unclosed):
-                settled[path] = seen
+            was_waiting = path in waiting
+            if path in self._overtaken:
+                held_back.append(path)
+            elif self._settling.is_settled(root, path, seen, unclosed):
                 self._known[path] = seen.stamp
             else:
-                self._known.setdefault(path, None)  # so that it is reported if it goes
-        return settled
+                held_back.append(path)
+                stirred |= not was_waiting
+                self._known[path] = self._known.get(path)  # so that it is reported if it goes
+        for path in held_back:
+            del listing.changed[path]
+        return stirred
 
 
 def _identify(root: str) -> str | None:

@@ -1,0 +1,78 @@
+"""Follows the files of one source that others were made from: sidecars, user lists and the like."""
+
+import posixpath
+import time
+from collections.abc import Iterable, Mapping
+
+from sqlalchemy import Connection
+
+from atlasd.disk import sidecar_owner
+from atlasd.store import files
+from atlasd.sync.backlog import Backlog
+from atlasd.sync.plan import Plan
+from atlasd.watch.stamps import Stamps
+from atlasd.watch.watcher import Report
+
+
+def stored_stamps(db: Connection, source: str) -> Stamps:
+    """Of the source's files, and of those that they depend on."""
+    known = Stamps()
+    for path, stamp in files.stamps(db, source):
+        known[path] = stamp
+    for path, stamp in files.stamps_of_dependencies(db, source):
+        # Where two files saw different versions, one of them is out of date.
+        known[path] = stamp if path not in known or known.get(path) == stamp else None
+    return known
+
+
+class Dependants:
+    def __init__(self, known: Stamps) -> None:
+        self.epoch = time.time()  # when a file was last seen to change
+        self.sidecar_changed: set[str] = set()  # files whose sidecar has, since they were read
+        self.doubted: set[str] = set()  # likewise, for another file that may say who reads them
+        self.unserved: set[str] = set()  # those of both that are known to have no documents
+        self._stamps = known  # as last reported
+        self._reported: dict[str, float] = {}  # when, for as long as jobs from before are running
+
+    def note(self, db: Connection, plan: Plan, report: Report, backlog: Backlog) -> set[str]:
+        """The files that were made from one of those reported, and so must be read again."""
+        stamps = dict.fromkeys(report.gone) | {p: s.stamp for p, s in report.changed.items()}
+        # A file that was merely asked for again is no news: a folder's files would else keep
+        # invalidating each other.
+        news = [p for p, now in stamps.items() if now is None or now != self._stamps.get(p)]
+        folders = {f"{posixpath.dirname(path)}/" for path in news}
+        uses = files.dependants(db, plan.name, [*stamps, *folders])
+        if news:
+            self.epoch = time.time()
+        for path in news:
+            self._stamps[path] = stamps[path]
+        for path in report.gone:
+            self._stamps.discard(path)
+        affected = {user for user, path, stamp in uses if path in folders or stamp != stamps[path]}
+        self.doubted.update(user for user, path, stamp in uses if stamp != stamps.get(path, stamp))
+        unchanged = {path for _, path, stamp in uses if path in stamps and stamp == stamps[path]}
+        for path in stamps:
+            if (owner := sidecar_owner(path)) and path not in unchanged and plan.takes(owner):
+                self.sidecar_changed.add(owner)
+                affected.add(owner)
+        if backlog.running or backlog.finished:
+            stirred = dict.fromkeys([*news, *folders], time.monotonic())
+            self._reported |= stirred
+            for path, done in backlog.finished.items():
+                if not stirred.keys().isdisjoint(done.outcome.dependencies):
+                    affected.add(path)
+        return {path for path in affected if path not in stamps}
+
+    def stamps_of(self, paths: Iterable[str]) -> Mapping[str, int | None]:
+        return {path: self._stamps.get(path) for path in paths}
+
+    def changed_since(self, started: float, paths: Iterable[str]) -> bool:
+        return any(self._reported.get(path, 0) > started for path in paths)
+
+    def no_jobs_running(self) -> None:
+        self._reported.clear()
+
+    def were_read(self, paths: set[str]) -> None:
+        self.sidecar_changed -= paths
+        self.doubted -= paths
+        self.unserved -= paths
