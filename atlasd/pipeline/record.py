@@ -27,6 +27,7 @@ class Provenance(NamedTuple):
     defaults: Sequence[str]  # metadata that nothing declared: a twin's value is better
     redacted_by: Mapping[str, str]  # each label in the text -> the digest of its rule
     private: bool = False  # never served without access tags
+    guarded: bool = False  # whether its own tags are those of a sidecar
 
     @classmethod
     def from_json(cls, text: str) -> Self:
@@ -60,6 +61,7 @@ def to_record(result: Result, rules: Rules) -> Record:
         defaults=sorted(naming.default_metadata(rules).keys() - found.keys()),
         redacted_by={name: label_digest(rules, name) for name in result.redactions},
         private=parsed.private,
+        guarded=parsed.guarded,
     )
     # What cannot be stored must fail here, where it costs one file, and not in every commit.
     to_json((document.head(), document.quality.to_dict()))

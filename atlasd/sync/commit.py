@@ -25,25 +25,25 @@ def commit(
     finished: Sequence[Finished] = (),
     removed: Iterable[str] = (),
     reelect: Iterable[str] = (),
-    emptied: Iterable[FileRow] = (),
+    updates: Iterable[Update] = (),
     waiting: Mapping[str, int] | None = None,
 ) -> Committed:
     """Stores outcomes, removes files by id, and holds all elections of some sources anew.
 
-    `emptied` files stay, but lose their documents. `waiting` counts each source's unread files.
+    `updates` are changes that no worker made. `waiting` counts each source's unread files.
     """
-    removed, emptied = list(removed), list(emptied)
+    removed, given = list(removed), list(updates)
     ids = [done.plan.file_id(done.path) for done in finished]
     before = files.by_id(db, ids + removed)
     old: defaultdict[str, list[DocumentRow]] = defaultdict(list)
-    for row in documents.of_files(db, [*before, *(file.id for file in emptied)]):
+    for row in documents.of_files(db, [*before, *(update.file.id for update in given)]):
         old[row.file_id].append(row)
     by_id = dict(zip(ids, finished, strict=True))
     updates = _updates(db, by_id, before, old)
     passages = _note_boilerplate(db, finished, updates, old, waiting or {})
     if any(passages.values()):  # it may be the reason to hold these very versions
         updates = _updates(db, by_id, before, old)
-    updates += [Update(file, []) for file in emptied]
+    updates += given
 
     rewritten = [update.file.id for update in updates if update.documents is not None] + removed
     replaced = [row for file_id in rewritten for row in old[file_id]]

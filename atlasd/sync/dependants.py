@@ -3,6 +3,7 @@
 import posixpath
 import time
 from collections.abc import Iterable, Mapping
+from itertools import islice
 
 from sqlalchemy import Connection
 
@@ -28,9 +29,10 @@ def stored_stamps(db: Connection, source: str) -> Stamps:
 class Dependants:
     def __init__(self, known: Stamps) -> None:
         self.epoch = time.time()  # when a file was last seen to change
-        self.sidecar_changed: set[str] = set()  # files whose sidecar has, since they were read
+        self.sidecar_changed: dict[str, float] = {}  # when, for files not read since
         self.doubted: set[str] = set()  # likewise, for another file that may say who reads them
         self.unserved: set[str] = set()  # those of both that are known to have no documents
+        self._unchecked: dict[str, float] = {}  # the part of `sidecar_changed` not yet looked into
         self._stamps = known  # as last reported
         self._reported: dict[str, float] = {}  # when, for as long as jobs from before are running
 
@@ -53,7 +55,7 @@ class Dependants:
         unchanged = {path for _, path, stamp in uses if path in stamps and stamp == stamps[path]}
         for path in stamps:
             if (owner := sidecar_owner(path)) and path not in unchanged and plan.takes(owner):
-                self.sidecar_changed.add(owner)
+                self.sidecar_changed[owner] = self._unchecked[owner] = time.monotonic()
                 affected.add(owner)
         if backlog.running or backlog.finished:
             stirred = dict.fromkeys([*news, *folders], time.monotonic())
@@ -72,7 +74,18 @@ class Dependants:
     def no_jobs_running(self) -> None:
         self._reported.clear()
 
+    def unchecked(self, seconds: float, most: int) -> dict[str, float]:
+        """Files whose sidecar changed at least this long ago."""
+        before = time.monotonic() - seconds
+        return {p: at for p, at in islice(self._unchecked.items(), most) if at < before}
+
+    def checked(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            self._unchecked.pop(path, None)
+
     def were_read(self, paths: set[str]) -> None:
-        self.sidecar_changed -= paths
+        for path in paths:
+            self.sidecar_changed.pop(path, None)
+        self.checked(paths)
         self.doubted -= paths
         self.unserved -= paths

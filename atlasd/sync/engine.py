@@ -17,6 +17,7 @@ from atlasd.sync.chores import Locator, Purger
 from atlasd.sync.chronicle import Chronicle
 from atlasd.sync.events import Event, Notice
 from atlasd.sync.plan import Plan, plans_of
+from atlasd.sync.retagging import Check, Retagger
 from atlasd.sync.scoring import reference_for
 from atlasd.sync.tracker import Tag, Tracker
 from atlasd.watch.watcher import Report, Timing
@@ -51,7 +52,7 @@ class Engine:
         self._batch = Batch()
         self._purger = Purger(store)
         self._chronicle = Chronicle(store, setup.rules)
-        self._locator = Locator()
+        self._locator, self._retagger = Locator(), Retagger()
         self._ocr_engine = ocr_engine()
         self._next_commit = self._next_chores = self._next_try = 0.0
         self._next_ocr_check = time.monotonic() + setup.config.sweep_interval
@@ -148,6 +149,8 @@ class Engine:
             task, result = message
             if isinstance(task.tag, Tag):
                 task.tag.tracker.finish(task, result)
+            elif isinstance(task.tag, Check):
+                self._retagger.finish(task, result)
             else:
                 self._locator.finish(task, result)
             if task.urgent or task.slow:
@@ -179,7 +182,7 @@ class Engine:
         if any(getattr(config, k) != getattr(before, k) for k in ("workers", "limits", "cluster")):
             self._pool.close()
             self._pool = self._new_pool(setup)
-            self._locator = Locator()
+            self._locator, self._retagger = Locator(), Retagger()
             for tracker in self._trackers.values():
                 tracker.backlog.restart()
         self._setup = setup
@@ -230,6 +233,7 @@ class Engine:
         if asked:
             events += self._batch.carry_out_requests(self._store, self._trackers)
             self.commits += 1
+        self.commits += self._retagger.run(self._store, self._trackers, self._pool.submit)
         self.commits += self._locator.run(self._store, self._plans, self._pool.submit)
         if not self.restamping:
             events += self._purger.attempt(self.keep_going)

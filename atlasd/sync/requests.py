@@ -13,7 +13,7 @@ from atlasd.store import documents, files, purge, requests
 from atlasd.store.database import Store
 from atlasd.store.rows import FileRow, SourceRow
 from atlasd.sync.commit import commit
-from atlasd.sync.outcomes import HELD, WITHOUT_TEXT
+from atlasd.sync.outcomes import HELD, WITHOUT_TEXT, Update
 
 CONFIRM_DELETIONS = "confirm_deletions"
 ACCEPT = "accept"
@@ -93,11 +93,11 @@ def _accept(db: Connection, wanted: Acceptance, effects: Effects) -> None:
     stored.save(db, ((r, *accept(q, h, set(wanted.flags or q.flags))) for r, q, h in flagged))
     for source in {row.source for row, _, _ in flagged}:
         boilerplate.review(db, source)
-    emptied = [row for row in waiting if row.reason in WITHOUT_TEXT]
+    emptied = [Update(row, []) for row in waiting if row.reason in WITHOUT_TEXT]
     again = [
         row._replace(stamp=None, digest=None, guarded=row.guarded and row.reason == HELD)
         for row in waiting
         if row.reason not in WITHOUT_TEXT
     ]
     files.put(db, again)
-    effects.touched.extend([*again, *commit(db, emptied=emptied).files.values()])
+    effects.touched.extend([*again, *commit(db, updates=emptied).files.values()])

@@ -53,6 +53,17 @@ class RestampJob(NamedTuple):
     detail: str | None  # of the file's failure
 
 
+class ReadersJob(NamedTuple):
+    path: str
+    digest: str | None  # of the version that is stored
+    guarded: bool
+
+
+class Readers(NamedTuple):
+    tags: list[str]  # by its sidecar, or else by the rules
+    same_file: bool  # whether the file still has the bytes of the stored version
+
+
 @dataclass(frozen=True)
 class Outcome:
     """With neither `records` nor a `failure`, the stored documents are still right."""
@@ -112,6 +123,22 @@ def restamp_file(site: Site, job: RestampJob, slow_step: Callable[[], None]) -> 
         return Outcome(failure=untagged("it is private"))
     return Outcome(
         records=records, detail=job.detail and redact_text(job.detail, site.rules.redact)
+    )
+
+
+def read_readers(site: Site, job: ReadersJob, slow_step: Callable[[], None]) -> Readers:
+    """Who may read a file now, without parsing it."""
+    name, sidecar, content = printable(job.path), None, None
+    with suppress(FileChanged):
+        sidecar = read_sidecar(Input(name, b"", None, Neighbours(site.folder, job.path)))
+    if job.guarded and sidecar is None:
+        raise sidecar_gone()
+    with suppress(FileChanged, ParseError):
+        content = site.folder.read(job.path)
+    tags = sidecar.acl_tags if sidecar else None
+    same_file = bool(content and job.digest and job.digest.startswith(digest_of(content)))
+    return Readers(
+        naming.rule_tags(site.rules, name) if tags is None else sorted({*tags}), same_file
     )
 
 

@@ -140,3 +140,12 @@ def test_elections_lose_nobody_and_ignore_order(seed):
     assert all(twins[0] == min(twins) and len({t.scope for t in twins}) == 1 for twins in twin_sets)
     assert len({(twins[0].scope, twins[0].content) for twins in twin_sets}) == len(twin_sets)
     assert elect(chance.sample(candidates, 20)) == twin_sets
+
+
+def test_a_source_that_left_the_config_hides_no_twin(handbook):
+    handbook.configure(sources=[s for s in handbook.config["sources"] if s["name"] != "docs"])
+    handbook.sync()
+    assert list(handbook.documents()) == ["docs/keep.md", "site/install/index.html"]
+    handbook.source("docs")
+    handbook.sync()
+    assert list(handbook.documents()) == ["docs/install.md", "docs/keep.md"]

@@ -1,7 +1,7 @@
 """A tightened rule reaches every stored document, and old text leaves the disk."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 from atlasd.store import purge
 from tests.harness import page, stays, wait_for
@@ -94,3 +94,24 @@ def test_a_rule_edit_pays_for_ocr_again_only_to_uncover_text(project):
     project.rules({})
     assert project.sync()["parsed"] == 1
     assert "BADGE-4471" in project.texts()["docs/scan.pdf"]
+
+
+def test_a_sidecar_applies_while_its_file_cannot_be_read_again(project):
+    names = ("same", "narrowed", "lost")
+    for name in names:
+        project.write(f"docs/{name}.md", f"The first {name}.")
+        project.write(f"docs/{name}.md.meta.yaml", "acl_tags: [hr, staff]")
+    project.start()
+
+    def tags():
+        return {document["key"]: document["acl_tags"] for document in project.documents().values()}
+
+    with ExitStack() as stack:  # a file that is open for writing is not read
+        files = [stack.enter_context((project.root / f"docs/{n}.md").open("a")) for n in names]
+        for file in files[1:]:
+            print("For the board.", file=file, flush=True)
+        for name, new in zip(names, ("[board]", "[board, hr]", "[board]"), strict=True):
+            project.write(f"docs/{name}.md.meta.yaml", f"acl_tags: {new}")
+        wait_for(lambda: tags() == {"same": ["board"], "narrowed": ["hr"]}, 20)
+        assert "For the board" not in str(project.texts())
+    wait_for(lambda: tags() == {"same": ["board"], "narrowed": ["board", "hr"], "lost": ["board"]})
