@@ -2,11 +2,12 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 EXTRAS ?= dev,ocr,dask
+PEERS ?= build/peers
 
 # The tests start hundreds of processes, each of which would compile the sources again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint
+.PHONY: run test lint bench
 
 run: $(VENV)/.run
 	$(BIN)/atlasd run -c config.example.yaml
@@ -19,6 +20,14 @@ lint: $(VENV)/.test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: $(VENV)/.test $(PEERS)/.installed
+	$(BIN)/python -m benchmarks.table --peers $(PEERS) $(ROWS)
+
+$(PEERS)/.installed: benchmarks/table/peers.txt
+	$(PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/pip install --quiet --disable-pip-version-check -r $<
+	touch $@
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
