@@ -55,7 +55,7 @@ def _in_workers(
     try:
         for count, file in enumerate(files, 1):
             started.append((file, SimpleQueue()))
-            pool.submit(Task(render, rendering, file, started[-1][1], slow=True))
+            pool.submit(Task(render, rendering, file, started[-1][1], file.size))
             while len(started) > (AHEAD if count < len(files) else 0):
                 first, result = started.popleft()
                 yield first, result.get()
