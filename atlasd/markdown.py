@@ -131,7 +131,12 @@ def subscript(inline: str) -> str:
 
 
 def link(inline: str, url: str) -> str:
-    return f"[{inline}]({_URL_SYNTAX.sub(_percent_encoded, url)})"
+    return f"[{inline}{link_end(url)}"
+
+
+def link_end(url: str) -> str:
+    """What follows a link's text."""
+    return f"]({_URL_SYNTAX.sub(_percent_encoded, url)})"
 
 
 def image(alt: str, url: str) -> str:

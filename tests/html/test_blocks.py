@@ -150,6 +150,13 @@ def test_structures_survive(html, expected):
         ("<p><strong>a</strong><strong><em>)-</em></strong>", "**a*)-***"),
         ("<dl><dt><code>-o</code> <em>file</em> name", "**`-o` *file* name**"),
         ("<dl><dt><strong>a</strong> b", "**a b**"),
+        ("<p><span><b>注意。</b></span>内容", "**注意**。内容"),
+        ("<ul><li><code>CREATE\n   TABLE</code>", "- `CREATE TABLE`"),
+        ('<p style="white-space: pre-wrap">a  b', "a b"),
+        ('<h2><span style="white-space: pre">a</span> b', "## a b"),
+        ('<ul><li><span style="white-space: pre-line">a</span><li>b', "- a\n- b"),
+        ('<div><tt><a href="f(int)" title="t">f</a></tt> g', "[`f`](f%28int%29) g"),
+        ('<p><code>](a)</code> <a href="f()">f</a>', "`](a)` [f](f%28%29)"),
     ],
 )
 def test_running_text_is_written_the_same_way_by_either_path(html, expected, more):

@@ -18,7 +18,7 @@ from atlasd.parsers.html.inline import (
     finish,
     signature_text,
 )
-from atlasd.parsers.html.shortcut import drop_link_titles, quick_line, quick_list
+from atlasd.parsers.html.shortcut import quick_line, quick_list
 from atlasd.parsers.html.tree import (
     DISPLAY_MATH,
     FOOTNOTE,
@@ -36,12 +36,11 @@ from atlasd.parsers.html.tree import (
 # Deeper lists and quotes are written at this depth: Markdown readers give up on them.
 _MAX_NESTING = 20
 _MAX_LIST_START = 10**8
+_MOSTLY_TEXT = frozenset(("p", "div", "dd"))
 _LISTS = ("ul", "ol", "menu", "dir")
 
 
 def to_blocks(roots: Sequence[Element], base: str | None) -> list[Block]:
-    for root in roots:
-        drop_link_titles(root)
     try:
         return _Walk(base).blocks_of(roots)
     except RecursionError:
@@ -76,7 +75,7 @@ class _Walk:
                 if tag in BLOCKS:
                     if parts:
                         _end_paragraph(parts, blocks)
-                    if tag == "p" and (line := quick_line(node, self.base)):
+                    if tag in _MOSTLY_TEXT and (line := quick_line(node, self.base)):
                         blocks.append(markdown.paragraph(line))
                     else:
                         _WRITERS.get(tag, _Walk.container)(self, node, blocks)
@@ -121,7 +120,7 @@ class _Walk:
         only = element[0] if len(element) == 1 else None
         if type(only) is Text:
             return finish([only.data], markdown.LINE_BREAK)
-        if type(only) is Element and only.tag == "p":
+        if type(only) is Element and only.tag in _MOSTLY_TEXT:
             element = only
         line = quick_line(element, self.base)
         return self.inline.line(element) if line is None else line

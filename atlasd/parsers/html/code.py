@@ -7,14 +7,14 @@ from turbohtml import Element, Text
 from atlasd.parsers.html.tree import child_elements
 
 _LINE_TAGS = ("div", "p", "li", "tr", "pre")
-_LINE_ENDS = ("br", *_LINE_TAGS)
+_LINE_ENDS = f":not(span):is(br, {', '.join(_LINE_TAGS)})"  # tokens are dismissed at once
 _MAX_DIGITS = 8
 _PADDED_NUMBER = re.compile(r"\xa0+[0-9]* ")
 
 
 def code_text(pre: Element) -> str:
     text = pre.text
-    if next(pre.iter_elements(_LINE_ENDS), None) is not None:
+    if pre.select_one(_LINE_ENDS) is not None:
         text = _laid_out(pre)
     elif "\n" not in text:
         text = "\n".join([line.text for line in _line_spans(pre)]) or text

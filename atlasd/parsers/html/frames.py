@@ -68,14 +68,15 @@ def _read_frame(pre: Element, plan: Plan) -> str:
         frame = element.parent
         if type(frame) is not Element or frame.tag not in _FRAME_TAGS:
             break
-        found = _labels_beside(element, frame)
-        if found is None:
-            break
-        labels += found
+        if len(frame) > 1:
+            if (found := _labels_beside(element, frame)) is None:
+                break
+            labels += found
         if labels or language is None:
             named = plan.language_of(frame)
             language = named if language is None else language
-            labels = [x for x in labels if not _take_label(*x, pre, language, named is not None)]
+            own = named is not None
+            labels = labels and [x for x in labels if not _take_label(*x, pre, language, own)]
         element = frame
     return language or ""
 

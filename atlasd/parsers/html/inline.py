@@ -8,9 +8,10 @@ from atlasd import markdown
 from atlasd.markdown import CODE, EMPHASIS, READY, STRIKE, STRONG, Part
 from atlasd.parsers.html.code import code_text
 from atlasd.parsers.html.links import resolve
-from atlasd.parsers.html.shortcut import PERMALINK_SIGNS, SPACES
+from atlasd.parsers.html.shortcut import PERMALINK_SIGNS
 from atlasd.parsers.html.tree import (
     BLOCK_TAGS,
+    CODE_TAGS,
     DISPLAY_MATH,
     FOOTNOTE,
     FOOTNOTE_MARK,
@@ -25,6 +26,7 @@ from atlasd.parsers.html.tree import (
 BREAK = "\u2028"
 _KEPT_SPACE = "\0"  # no parsed text holds it
 _MAX_EMOJI_CHARS = 4
+_SPACES = re.compile("  +")
 _PERMALINK = re.compile(PERMALINK_SIGNS)
 
 BLOCKS = BLOCK_TAGS | {DISPLAY_MATH, FOOTNOTE, SIGNATURE}
@@ -33,7 +35,6 @@ _STYLES = {
     **dict.fromkeys(("strong", "b"), STRONG),
     **dict.fromkeys(("del", "s", "strike"), STRIKE),
 }
-_CODE_TAGS = frozenset(("code", "tt", "kbd", "samp"))
 _UNSEEN = frozenset(
     (
         "script",
@@ -60,7 +61,7 @@ INLINE = frozenset(
         MATH,
         FOOTNOTE_MARK,
         *_STYLES,
-        *_CODE_TAGS,
+        *CODE_TAGS,
         *_UNSEEN,
         *_MEDIA,
         *_CONTROLS,
@@ -103,7 +104,7 @@ class InlineReader:
 
     def add(self, element: Element, tag: str, parts: list[Part]) -> None:
         """Adds one of the `INLINE` elements."""
-        if tag in _CODE_TAGS:
+        if tag in CODE_TAGS:
             self._code(element, parts)
         elif tag == "a":
             self._link(element, parts)
@@ -158,17 +159,12 @@ class InlineReader:
 
     def _code(self, element: Element, parts: list[Part]) -> None:
         is_plain = len(element) == 1 and type(element[0]) is Text
-        marked = None if is_plain else element.select_one("br, a[href], pre, p, div")
-        if marked and marked.tag == "a" and marked.text == element.text:
-            address = resolve(marked.attr("href") or "", self._base)
-            label = markdown.code_span(plain(element))
-            parts.append((READY, markdown.link(label, address) if address else label))
-            return
-        if marked and element.select_one("pre, p, div"):
-            self._unmarked(element, parts)
-            return
-        for line_break in element.select("br") if marked else ():
-            line_break.replace_with(Text(" "))
+        if not is_plain and element.select_one("br, pre, p, div"):
+            if element.select_one("pre, p, div"):
+                self._unmarked(element, parts)
+                return
+            for line_break in element.select("br"):
+                line_break.replace_with(Text(" "))
         if text := element.text:
             parts.append((CODE, text))
 
@@ -225,7 +221,7 @@ def finish(parts: list[Part], line_break: str) -> str:
     if "\t" in text or "\r" in text:
         text = text.replace("\t", " ").replace("\r", " ")
     if "  " in text:
-        text = SPACES.sub(" ", text)
+        text = _SPACES.sub(" ", text)
     if BREAK in text:
         text = line_break.join(filter(None, map(str.strip, text.split(BREAK))))
     return text.replace(_KEPT_SPACE, " ")

@@ -7,6 +7,7 @@ from turbohtml import Document, Element
 from turbohtml.query import escape_identifier
 
 from atlasd.parsers.html.selectors import Detector, SelectorIndex
+from atlasd.parsers.html.tree import CODE_TAGS
 from atlasd.rules import Rules, theme_detectors
 from atlasd.rules.html import HtmlRules
 from atlasd.rules.values import compile_pattern
@@ -82,6 +83,7 @@ def _labelled(rules: Rules) -> Iterator[tuple[str, str]]:
         "footnotes": rules.footnotes,
         "math": rules.math,
         "signatures": rules.signatures,
+        "links": ["a[title]", *(f"{tag} a" for tag in CODE_TAGS)],
         "tasks.boxes": rules.tasks.boxes,
         "tasks.done": rules.tasks.done,
     }

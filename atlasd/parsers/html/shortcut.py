@@ -8,29 +8,28 @@ import re
 
 from turbohtml import Element
 
+from atlasd import markdown
 from atlasd.parsers.html.links import resolve
+from atlasd.parsers.html.tree import TASK
 
 PERMALINK_SIGNS = r"[\s¶#§◆🔗⚓↩\u200b\ufe0e\ufe0f\ue000-\uf8ff]*"
-SPACES = re.compile("  +")
 
-_ORDINARY = "code, a, span, em, strong, acronym, abbr"
-_UNUSUAL = f":not({_ORDINARY}), code a"
+_ORDINARY = "code, a, span, em, strong, i, b, acronym, abbr, wbr, font, u, small"
+_UNUSUAL = f":not({_ORDINARY})"
 _UNUSUAL_IN_LIST = (
-    f":not(li, p, ul, {_ORDINARY}), code a, li[value], p:not(li > :first-child),"
-    "li:not(ul > *, ol > *), ul:not(li > :last-child), :is(ul, ol) > :not(li)"
+    f"{_UNUSUAL}:not(:is(ul, ol) > li:not([value], [{TASK}]), li > p:first-child,"
+    "li > ul:last-child), :is(ul, ol) > :not(li)"
 )
 _UNUSUAL_ITEM = re.compile(r"\n(?: {12}| *(?:-|\d+\.)(?: ?$| -)|\n *+(?!- |\d+\. ))", re.M)
 # Each opens with a literal, so that the engine skips to it.
 _UNUSUAL_ADDRESS = re.compile(r'\]\((?:[^)"|`( ]*+[^)]|(?!https?:)[^)/#?:]*+:)')
+_LINK_END = re.compile(r"\]\(((?:[^()\s`]++|\([^()\s`]*+\))++)\)")
 _PERMALINK = re.compile(rf"\[{PERMALINK_SIGNS}+\]\(")
+_INNER_SPACES = re.compile(r"  (?<=[^\n ]  ) *")
+# Two that touch, in the other mark; or one between a letter and punctuation such as `。`.
+_UNUSUAL_EMPHASIS = re.compile(r"\*(?:_|(?<=_\*)|(?<=[^\w\s!-~]\*)\**+\w|(?<=\w\*)\**+[^\w\s!-~])")
 _UNUSUAL_ESCAPE = re.compile(r"\\[^_*\[\]]")
 _NEEDLESS_ESCAPE = re.compile(r"\\(?<=[^\W_]\\)(?=_[^\W_])")  # as in snake_case
-
-
-def drop_link_titles(root: Element) -> None:
-    """The library would write them out, and some generators give every link one."""
-    for link in root.select("a[title]"):
-        del link.attrs["title"]
 
 
 def quick_line(element: Element, base: str | None, signed: bool = False) -> str | None:
@@ -40,8 +39,6 @@ def quick_line(element: Element, base: str | None, signed: bool = False) -> str 
     line = _convert(element, base)
     if line is None:
         return None
-    if "`" in line and "  " in line:  # the library keeps the spaces of a code span
-        line = SPACES.sub(" ", line)
     return (line.partition(" ")[2] if signed else line).strip()
 
 
@@ -57,8 +54,13 @@ def quick_list(element: Element, base: str | None) -> str | None:
 
 def _convert(element: Element, base: str | None) -> str | None:
     line = element.to_markdown()
+    if "`" in line:
+        if "``" in line:  # or a fence, as which it writes `white-space: pre`
+            return None
+        if "  " in line:  # it keeps the spaces of a code span
+            line = _INNER_SPACES.sub(" ", line)
     if "\\" in line or "<" in line or "&" in line or "~" in line:
-        if "``" in line or "\\`" in line:
+        if "\\`" in line:
             return None
         prose = "`".join(line.split("`")[::2])
         if "<" in prose or "&#" in prose or "~" in prose:
@@ -67,12 +69,23 @@ def _convert(element: Element, base: str | None) -> str | None:
             if _UNUSUAL_ESCAPE.search(prose) or prose.count("\\") != line.count("\\"):
                 return None
             line = _NEEDLESS_ESCAPE.sub("", line)
-    if "*" in line and ("*_" in line or "_*" in line):  # emphases that touch, in the other mark
+    if "*" in line and _UNUSUAL_EMPHASIS.search(line):
         return None
     if "]" in line:
-        if _UNUSUAL_ADDRESS.search(line) or _PERMALINK.search(line):
+        if _PERMALINK.search(line):
             return None
-        if base is not None and line.count("](") > line.count("](https://"):
-            element.rewrite_links(lambda reference: resolve(reference, base))
-            return _convert(element, None)
+        if base is not None or _UNUSUAL_ADDRESS.search(line):
+            return _with_own_addresses(line, base)
     return line
+
+
+def _with_own_addresses(line: str, base: str | None) -> str | None:
+    """Links resolved, and spelled as ours are."""
+    if "\\](" in line or "](" in " ".join(line.split("`")[1::2]):  # text that looks like a link
+        return None
+    parts = _LINK_END.split(line)
+    addresses = [resolve(reference, base) for reference in parts[1::2]]
+    if len(addresses) != line.count("](") or not all(addresses):
+        return None
+    parts[1::2] = map(markdown.link_end, addresses)
+    return "".join(parts)

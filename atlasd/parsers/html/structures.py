@@ -15,6 +15,7 @@ from atlasd.parsers.html.plan import Plan
 from atlasd.parsers.html.selectors import Matcher
 from atlasd.parsers.html.tree import (
     BLOCK_TAGS,
+    CODE_TAGS,
     HEADINGS,
     SIGNATURE,
     TASK,
@@ -24,6 +25,7 @@ from atlasd.parsers.html.tree import (
     plain,
 )
 
+_ANY_CODE = ",".join(CODE_TAGS)
 _TASK_REACH = 12  # nodes from the start of an item to its checkbox
 
 
@@ -42,6 +44,7 @@ class Structures:
         formulas = outermost(matcher.find("math"))
         self._formulas = [(e, formula) for e in formulas if (formula := read_formula(e))]
         self._notes = matcher.find("footnotes")
+        self._links = matcher.find("links")
         for box in matcher.find("tasks.boxes"):
             _mark_task(box, matcher.covers("tasks.done", box))
 
@@ -62,6 +65,7 @@ class Structures:
                 element.wrap_children(Element(SIGNATURE))
             else:
                 element.tag = SIGNATURE
+        _simplify_links(self._links)
         for element in self._grids:
             _make_table(element, self._grid_headers)
         for title in self._titles:
@@ -122,6 +126,21 @@ def _make_table(grid: Element, headers: set[Element]) -> None:
         cell.tag = "th" if cell in headers else "td"
     rows = [Element("tr", None, cells[at : at + width]) for at in range(0, len(cells), width)]
     grid.append(Element("table", None, [Element("tbody", None, rows)]))
+
+
+def _simplify_links(links: Sequence[Element]) -> None:
+    """Drops titles. Markdown has no link inside code, so one that fills it goes around it."""
+    first_in: dict[Element | None, Element] = {}
+    for link in links:
+        link.attrs.pop("title", None)
+        if link.matches("[href]:not(pre *)"):
+            first_in.setdefault(link.closest(_ANY_CODE), link)
+    for code, link in first_in.items():
+        if code is None or code.text != link.text:
+            continue
+        if link.parent == code or not code.select_one("pre, p, div"):
+            code.tag, code.attrs["href"] = "a", link.attr("href")
+            link.tag, link.text = "code", plain(link)
 
 
 def _mark_task(box: Element, done: bool) -> None:

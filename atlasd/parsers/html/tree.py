@@ -14,6 +14,7 @@ from atlasd.parsers.text import without_controls
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 ANY_HEADING = ",".join(HEADINGS)
+CODE_TAGS = ("code", "tt", "kbd", "samp")
 SCRIPTS = ("script", "style")
 # What a browser starts on a new line.
 BLOCK_TAGS = frozenset(

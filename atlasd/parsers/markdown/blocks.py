@@ -120,7 +120,7 @@ def _scan(piece: _Piece, data: bytes, url: str | None) -> tuple[list[_Edit], lis
             target = resolve(link["dest_url"], url)
             as_typed = link["link_type"] == "Inline" and target == link["dest_url"]
             if not as_typed and link["link_type"] not in ("Autolink", "Email"):
-                tail = markdown.link("", target)[1:]
+                tail = markdown.link_end(target)
                 edits.append(_Edit(data.index(b"]", read), _link_end(link, span, data), tail))
                 read = edits[-1].end
                 continue
