@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-EXTRAS ?= dev,ocr,dask
+EXTRAS ?= dev,ocr,dask,postgres
 PEERS ?= build/peers
 
 # The tests start hundreds of processes, each of which would compile the sources again.

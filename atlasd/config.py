@@ -51,6 +51,18 @@ def _check_scheduler(address: str) -> str:
     raise ValueError("expected tls://host:port, or tcp://127.0.0.1:port on one machine")
 
 
+def _check_database_url(url: str) -> str:
+    # Strict, since a misplaced password would pass for a host or a database, which errors name.
+    host = r"(\[[^]@]*]|[^@/?:,=[]*)(:\d*)?"
+    form = rf"postgres(ql)?(\+\w+)?://([^@/?]*@)?{host}(,{host})*(/[^@?=]*)?(\?[^@]*)?"
+    if "\0" in url or not re.fullmatch(form, url):
+        raise ValueError(
+            "expected postgresql://user:password@host:port/database, "
+            "with any @, /, ? or % in the password written as %40, %2F, %3F or %25"
+        )
+    return url
+
+
 def usable_cpus() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
@@ -58,6 +70,7 @@ def usable_cpus() -> int:
 
 
 Address = Annotated[str, AfterValidator(_check_address)]
+DatabaseUrl = Annotated[str, AfterValidator(_check_database_url)]
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
@@ -136,8 +149,8 @@ class Config(Section):
     """An atlasd config file. Relative paths start at the file."""
 
     state_dir: Location
-    """Where the store is kept."""
-    database_url: str | None = Field(None, repr=False)
+    """Where the tokens are kept, and the store unless `database_url` is given."""
+    database_url: DatabaseUrl | None = Field(None, repr=False)
     """A PostgreSQL database to use instead of SQLite in `state_dir`."""
     listen: Address = "127.0.0.1:9846"
     """The address of the HTTP server."""
@@ -182,6 +195,20 @@ def find_config(given: Path | None) -> Path:
 def load_config(path: Path) -> Config:
     """The settings alone, for commands that must work while a rule file is broken."""
     return _validated(_with_environment(read_yaml(path.absolute())))
+
+
+def load_reader_config(given: Path | None) -> Config:
+    """As `load_config`. To read from PostgreSQL, the URL is enough, even without a file."""
+    try:
+        file = read_yaml(find_config(given))
+    except ConfigError as error:
+        if error.problems[0].file or not os.environ.get(f"{ENV_PREFIX}DATABASE_URL"):
+            raise
+        file = YamlFile(Path("config.yaml").absolute(), None, {})
+    file = _with_environment(file)
+    if isinstance(file.data, dict) and "database_url" in file.data:
+        file = replace(file, data={"state_dir": "state", **file.data})
+    return _validated(file)
 
 
 def load_setup(path: Path, opened: set[Path] | None = None) -> Setup:
@@ -231,8 +258,6 @@ def _validated(file: YamlFile) -> Config:
         if os.path.abspath(source.path) == os.path.abspath(config.state_dir)
     ]
     problems += _token_problems(file, config)
-    if config.database_url is not None:
-        problems.append(file.problem(("database_url",), "this version stores in SQLite only"))
     if problems:
         raise ConfigError(problems)
     return config

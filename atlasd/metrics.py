@@ -94,6 +94,7 @@ class Metrics:
         self._sweep_interval = gauge("sweep_interval_seconds", "How often every file is looked at.")
         self.store_writable = gauge("store_writable", "Whether the last write to the store worked.")
         self.store_writable.set(1)
+        self._standby = gauge("standby", "Whether it waits for another daemon to stop writing.")
         gauge("build_info", "The version of atlasd.", "version").labels(version("atlasd")).set(1)
 
     def configured(self, setup: Setup) -> None:
@@ -111,6 +112,11 @@ class Metrics:
                 self._redactions.labels(source, name)
             for kind in _TOKEN_KINDS:
                 self._tokens.labels(source, kind)
+
+    def standing_by(self, standby: bool) -> None:
+        """The corpus is for the writer to report, or each alert would come twice."""
+        self._standby.set(standby)
+        self._corpus.silent = standby
 
     def reload_failed(self) -> None:
         self._reloaded.set(0)
@@ -156,6 +162,7 @@ class _Corpus(Collector):
     def __init__(self, store: Store, commits: Callable[[], int]) -> None:
         self._store, self._commits = store, commits
         self._lock = threading.Lock()
+        self.silent = False
         self._as_of = -1
         self._figures: list[Figures] = []
 
@@ -168,7 +175,7 @@ class _Corpus(Collector):
         return self._figures
 
     def collect(self) -> Iterator[Metric]:
-        figures = self.figures()
+        figures = [] if self.silent else self.figures()
         for name, (text, value_of) in _SINGLE.items():
             family = GaugeMetricFamily(f"atlasd_{name}", text, labels=["source"])
             for each in figures:

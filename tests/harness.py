@@ -2,12 +2,15 @@
 
 import json
 import os
+import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
 import urllib.error
 import urllib.request
+from contextlib import closing
 from pathlib import Path
 
 import yaml
@@ -20,6 +23,7 @@ from atlasd.store.database import open_reader
 
 ATLASD = [sys.executable, "-m", "atlasd"]
 PATIENCE = 30
+DATABASES = ("sqlite", "postgres")
 
 
 def atlasd(*arguments, **options):
@@ -64,6 +68,7 @@ class Project:
         self.config_file = self.root / "config.yaml"
         self.state = self.root / "state"
         self.daemons = []
+        self.server = self.database = None
         self.config = {
             "state_dir": "state",
             "listen": "127.0.0.1:0",
@@ -77,6 +82,36 @@ class Project:
     def configure(self, **settings):
         self.config.update(settings)
         self.write("config.yaml", yaml.safe_dump(self.config))
+
+    def choose(self, database, request):
+        """For a fixture: one of `DATABASES`."""
+        if database == "postgres":
+            self.use(request.getfixturevalue("postgres"))
+
+    def use(self, server, options=""):
+        """Keeps the store in a new database of this PostgreSQL server."""
+        self.server, self.database = server, server.create(options)
+        self.configure(database_url=server.url(self.database))
+
+    def sql(self, statement):
+        """Runs it on the store, behind atlasd's back."""
+        with self.intruder() as db:
+            cursor = db.execute(statement)
+            return cursor.fetchall() if cursor.description else None
+
+    def intruder(self):
+        """A connection of the store's own driver, which commits each statement."""
+        if not self.server:
+            return closing(sqlite3.connect(self.state / "atlasd.db", isolation_level=None))
+        connection = self.server.connect(self.database, "atlasd")
+        connection.execute("SET search_path = atlasd")
+        return closing(connection)
+
+    def remove_store(self):
+        if self.server:
+            self.sql("DROP SCHEMA atlasd CASCADE")
+        else:
+            shutil.rmtree(self.state)
 
     def source(self, name, rules=None, **settings):
         """Adds a source, or changes its settings."""
@@ -129,7 +164,8 @@ class Project:
         return max((entry["seq"] for entry in self.changes()), default=0)
 
     def state_bytes(self):
-        return b"".join(file.read_bytes() for file in self.state.rglob("*") if file.is_file())
+        own = b"".join(file.read_bytes() for file in self.state.rglob("*") if file.is_file())
+        return own + (self.server.bytes_of(self.database) if self.server else b"")
 
     def start(self, wait=True, env=None, prefix=(), **options):
         """The daemon; with `wait`, once its first pass is over."""
@@ -142,6 +178,9 @@ class Project:
     def close(self):
         for daemon in self.daemons:
             daemon.kill()
+        if self.server:
+            self.server.start()
+            self.server.drop(self.database)
 
 
 class Daemon:

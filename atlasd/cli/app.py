@@ -14,6 +14,7 @@ from atlasd.cli import (
     rules,
     running,
     starting,
+    store,
 )
 
 app = typer.Typer(
@@ -50,5 +51,6 @@ for _command in (
 ):
     app.command()(_command)
 app.add_typer(deciding.deletions, name="deletions")
+app.add_typer(store.app, name="store")
 app.add_typer(rules.app, name="rules")
 app.add_typer(fidelity.app, name="fidelity")

@@ -100,10 +100,10 @@ def store_errors() -> Iterator[None]:
 
 def settings(path: Path | None) -> "Config":
     """The config without its rules, which may be broken."""
-    from atlasd.config import find_config, load_config
+    from atlasd.config import load_reader_config
 
     with config_errors():
-        return load_config(find_config(path))
+        return load_reader_config(path)
 
 
 @contextmanager

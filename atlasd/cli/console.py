@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from atlasd.cli.common import BAD_USAGE, ConfigOption, complain, emit, existing_store, fail
+from atlasd.cli.common import (
+    BAD_USAGE,
+    ConfigOption,
+    complain,
+    emit,
+    existing_store,
+    fail,
+    settings,
+)
 
 _EVERY_ADDRESS = {"//0.0.0.0:": "//127.0.0.1:", "//[::]:": "//[::1]:"}
 
@@ -28,7 +36,7 @@ def console(
         address = facts.get(db, passes.ADDRESS_FACT)
         if not (address and store.has_writer()):
             fail("the daemon serves the console, and is not running; start it with `atlasd run`")
-    path = store.path.with_name(tokens.MAIN)
+    path = settings(config).state_dir / tokens.MAIN
     try:
         key = hashlib.sha256(tokens.read_secret(path).encode()).digest()
     except (OSError, ValueError) as error:

@@ -21,7 +21,7 @@ from atlasd.cli.common import (
 )
 from atlasd.document import CHUNK_CHARS, Document
 
-FOLLOW_EVERY = 0.05  # seconds
+FOLLOW_EVERY, RETRY_EVERY = 0.05, 1.0  # seconds
 
 
 def export(
@@ -60,6 +60,7 @@ def changes(
 ) -> None:
     """Print the change feed as JSON Lines."""
     from atlasd.store import served
+    from atlasd.store.database import StoreAway
 
     def lines() -> Iterator[str]:
         nonlocal after
@@ -69,10 +70,18 @@ def changes(
 
     with existing_store(config) as store:
         emit(lines())
+        away = False
         while follow:
-            time.sleep(FOLLOW_EVERY)
-            store.check_not_replaced()
-            emit(lines())
+            time.sleep(RETRY_EVERY if away else FOLLOW_EVERY)
+            try:
+                store.check_not_replaced()
+                emit(lines())
+                away = False
+            except StoreAway as error:
+                emit([])  # what was read before it went
+                if not away:
+                    complain(f"{error}; waiting for it")
+                away = True
 
 
 def _export_tree(config: Path | None, out: Path) -> None:

@@ -41,6 +41,13 @@ def check(config: ConfigOption = None) -> None:
     with config_errors():
         path = find_config(config)
         setup = load_setup(path)
+    if setup.config.database_url is not None:
+        from atlasd.store.database import StoreError, store_of
+
+        try:
+            store_of(setup.config, "ro")  # without connecting: the daemon waits for its server
+        except StoreError as error:
+            fail(error, BAD_USAGE)
     # A share that is not mounted yet must not keep the service from starting.
     for source in setup.config.sources:
         references = setup.rules[source.name].fidelity.references

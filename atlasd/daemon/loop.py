@@ -12,18 +12,19 @@ from typing import Any
 from atlasd.config import Config, Setup
 from atlasd.daemon.access import Access
 from atlasd.daemon.reloader import Reloader
+from atlasd.daemon.seat import Seat
 from atlasd.daemon.systemd import Notifier
 from atlasd.logs import PassLog
 from atlasd.metrics import Metrics
 from atlasd.rules import ConfigError
-from atlasd.store.database import Store, open_writer
-from atlasd.sync.engine import Engine
+from atlasd.store.database import Store, store_of
 from atlasd.sync.events import FileRead
 from atlasd.web.api import api_routes
 from atlasd.web.console.routes import console_routes
 from atlasd.web.console.running import Running
 from atlasd.web.probes import Probes, probe_routes
 from atlasd.web.server import Server, app_of
+from atlasd.workers.cluster import Status
 
 STUCK_AFTER = 60.0  # seconds without a turn of the loop
 LONGEST_PASS = 60.0  # seconds after which a pass is logged although it goes on
@@ -40,10 +41,10 @@ def run(path: Path, log: Any, progress: Progress) -> None:
     # The watchers make many short system calls, and would wait 5 ms for the interpreter after each.
     sys.setswitchinterval(0.001)
     with ExitStack() as stack:
-        store = stack.enter_context(open_writer(setup.config))
-        engine = Engine(store, setup)
-        stack.callback(engine.close)
-        daemon = Daemon(store, engine, setup, log, Access(store, path, setup.config, log))
+        store = stack.enter_context(store_of(setup.config, "writer"))
+        seat = Seat(store, setup)
+        stack.callback(seat.close)
+        daemon = Daemon(store, seat, setup, log, Access(store, path, setup.config, log))
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, daemon.stop)
         daemon.step()  # so that every source has its series from the first scrape
@@ -54,7 +55,7 @@ def run(path: Path, log: Any, progress: Progress) -> None:
             stack.callback(server.stop)
             addresses[name] = server.address
         stack.callback(daemon.console.inspector.close)
-        daemon.console.listening(addresses["listen"])
+        daemon.listening(addresses["listen"])
         reloader.start(daemon.offer)
         log.info("started", config=str(path), sources=list(setup.rules), **addresses)
         daemon.loop(progress)
@@ -62,21 +63,20 @@ def run(path: Path, log: Any, progress: Progress) -> None:
 
 
 class Daemon:
-    def __init__(
-        self, store: Store, engine: Engine, setup: Setup, log: Any, access: Access
-    ) -> None:
-        self._store, self._engine, self._log, self._access = store, engine, log, access
+    def __init__(self, store: Store, seat: Seat, setup: Setup, log: Any, access: Access) -> None:
+        self._store, self._seat, self._log, self._access = store, seat, log, access
         self._started_with = setup.config
-        self._metrics = Metrics(store, lambda: engine.commits)
+        self._metrics = Metrics(store, lambda: seat.commits)
         self._metrics.configured(setup)
-        self.console = Running(store, engine, setup, self._metrics.figures)
+        self.console = Running(store, seat, setup, self._metrics.figures)
         self._notifier = Notifier()
         self._pass = PassLog(log)
         self._offers: SimpleQueue[Setup | ConfigError] = SimpleQueue()
         self._fidelity_before: dict[str, float | None] | None = None
         self._reload_failed = self._stopping = False
         self._beat = time.monotonic()
-        engine.keep_going = self._still_here
+        self._address, self._term = "", 0
+        seat.keep_going = self._still_here
 
     def apps(self) -> dict[str, Any]:
         """By the config key of their address."""
@@ -89,22 +89,27 @@ class Daemon:
             apps["metrics_listen"] = app_of(probes)
         return apps
 
+    def listening(self, address: str) -> None:
+        self._address = address
+        self._keep_up()
+
     def stop(self, *_: object) -> None:
         self._stopping = True
-        self._engine.wake()
+        self._seat.wake()
 
     def offer(self, loaded: Setup | ConfigError) -> None:
         self._access.reload(loaded)
         self._offers.put(loaded)
-        self._engine.wake()
+        self._seat.wake()
 
     def step(self) -> None:
-        events = self._engine.step()
+        events = self._seat.step()
         for event in events:
             if isinstance(event, FileRead):
                 self._metrics.count(event)
-        self._metrics.store_writable.set(not self._engine.store_error)
-        self._metrics.cluster.status = self._engine.cluster.status if self._engine.cluster else None
+        self._metrics.store_writable.set(not self._seat.store_error)
+        self._metrics.standing_by(self._seat.standby)
+        self._metrics.cluster.status = self._cluster_status()
         self._pass.add(events)
 
     def loop(self, progress: Progress) -> None:
@@ -113,11 +118,22 @@ class Daemon:
             while not self._offers.empty():
                 self._reload(self._offers.get())
             self.step()
-            self._access.keep_up(self._engine.commits)
-            progress(self._pass.counts.total(), self._engine.pending)
+            self._keep_up()
+            pending = self._seat.engine.pending if self._seat.engine else 0
+            progress(self._pass.counts.total(), pending)
             self._sum_up()
+            self._notifier.status(self._status(pending))
         self._access.news.end()
         self._notifier.stopping()
+
+    def _keep_up(self) -> None:
+        if self._term != self._seat.term:
+            self._term = self._seat.term
+            self._access.new_term()
+            self.console.listening(self._address)
+        self._access.keep_up(self._seat.commits)
+        if self._seat.standby:
+            self._access.compare_with_writer()
 
     def _still_here(self) -> bool:
         self._beat = time.monotonic()
@@ -126,7 +142,7 @@ class Daemon:
 
     def _reload(self, loaded: Setup | ConfigError) -> None:
         self._notifier.reloading()
-        self._access.keep_up(self._engine.commits)
+        self._keep_up()
         self.console.reloaded(loaded)
         self._reload_failed = isinstance(loaded, ConfigError)
         if isinstance(loaded, ConfigError):
@@ -138,13 +154,15 @@ class Daemon:
             if fixed := _differing(self._started_with, loaded.config):
                 self._log.warning("these keys change only at a restart", keys=fixed)
             self._fidelity_before = self._fidelity_before or self._fidelity()
-            self._engine.configure(loaded)
+            self._seat.configure(loaded)
             self._metrics.configured(loaded)
             self._log.info("reloaded", sources=list(loaded.rules))
         self._notifier.ready()
 
     def _sum_up(self) -> None:
-        engine, age = self._engine, self._pass.age
+        engine, age = self._seat.engine, self._pass.age
+        if engine is None:
+            return
         owed = age is not None or self._fidelity_before is not None
         if owed and engine.at_rest and not (engine.unsettled and not self._pass.counts and age):
             if age is not None:
@@ -152,16 +170,23 @@ class Daemon:
             self._log_fidelity()
         elif age is not None and age >= LONGEST_PASS:
             self._pass.flush("pass goes on", pending=engine.pending)
-        if engine.store_error:
-            self._notifier.status(f"The store cannot be written: {engine.store_error}")
-        elif engine.cluster and (trouble := engine.cluster.status.trouble):
-            self._notifier.status(f"The cluster takes no work: {trouble}")
-        elif self._reload_failed:
-            self._notifier.status("The last reload failed; `atlasd check` says why")
-        else:
-            # Rounded, so that a backfill does not send a message for every turn.
-            about = round(engine.pending, -2) or engine.pending
-            self._notifier.status(f"Parsing; about {about:,} files left" if about else "Watching")
+
+    def _status(self, pending: int) -> str:
+        if self._seat.store_error:
+            return f"The store cannot be written: {self._seat.store_error}"
+        if (cluster := self._cluster_status()) and cluster.trouble:
+            return f"The cluster takes no work: {cluster.trouble}"
+        if self._reload_failed:
+            return "The last reload failed; `atlasd check` says why"
+        if self._seat.standby:
+            return "Standby: another atlasd is the writer"
+        # Rounded, so that a backfill does not send a message for every turn.
+        about = round(pending, -2) or pending
+        return f"Parsing; about {about:,} files left" if about else "Watching"
+
+    def _cluster_status(self) -> Status | None:
+        engine = self._seat.engine
+        return engine.cluster.status if engine and engine.cluster else None
 
     def _fidelity(self) -> dict[str, float | None]:
         figures = self._metrics.figures()
@@ -181,7 +206,9 @@ class Daemon:
     def _why_unready(self) -> str | None:
         if self._stopping:
             return "stopping"
-        return "the store cannot be written" if self._engine.store_error else self._why_unhealthy()
+        if self._seat.standby:
+            return "standby: another atlasd is the writer"
+        return "the store cannot be written" if self._seat.store_error else self._why_unhealthy()
 
 
 def _differing(first: Config, second: Config) -> list[str]:

@@ -43,7 +43,7 @@ def assemble(parsed: Parsed, origin: Origin, rules: Rules, parser: str) -> Docum
             "write it as YYYY-MM-DD."
         )
     document = Document(
-        id=f"{origin.source}/{origin.path}{_suffix(parsed)}",
+        id=naming.document_id(origin.source, origin.path, _suffix(parsed)),
         key=ruled.key,
         source=origin.source,
         path=origin.path,

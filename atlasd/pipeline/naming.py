@@ -1,5 +1,6 @@
 """What follows from a file's path and the rules alone: key, url, access tags, path metadata."""
 
+import hashlib
 import posixpath
 from urllib.parse import quote
 
@@ -7,6 +8,32 @@ from atlasd.rules import Rules
 from atlasd.rules.values import matches_globs
 
 _FOLDER_PAGES = ("index", "readme", "_index")
+# In bytes. An entry of a PostgreSQL index has 2,704, and ids must not depend on the database.
+_LONGEST_FILE_ID, _LONGEST_ID = 2400, 2500
+_DIGEST_CHARS = 32
+
+
+def file_id(source: str, path: str) -> str:
+    return _fitted(f"{source}/{path}", _LONGEST_FILE_ID)
+
+
+def document_id(source: str, path: str, suffix: str) -> str:
+    return _fitted(file_id(source, path) + suffix, _LONGEST_ID)
+
+
+def _fitted(id_: str, limit: int) -> str:
+    """What is too long ends in `~` and a digest instead."""
+    if len(id_) * 4 <= limit or _stored_size(id_) <= limit:
+        return id_
+    start = id_[:limit]
+    while (excess := _stored_size(start) + 1 + _DIGEST_CHARS - limit) > 0:
+        start = start[: -max(excess // 4, 1)]
+    digest = hashlib.sha256(id_.encode(errors="surrogatepass")).hexdigest()
+    return f"{start}~{digest[:_DIGEST_CHARS]}"
+
+
+def _stored_size(text: str) -> int:
+    return len(text.encode(errors="surrogatepass")) + text.count("\0") + text.count("\1")
 
 
 def path_key(path: str) -> str:

@@ -12,6 +12,7 @@ from sqlalchemy import Column, ColumnElement, Connection, and_, case, func, or_,
 
 from atlasd.flags import State
 from atlasd.store.rows import FileRow
+from atlasd.store.sql import like
 from atlasd.store.tables import bodies, documents, files, marks
 
 PAGE = 50
@@ -72,7 +73,7 @@ def search(
     letter case, and gives None if it is no match after all."""
     pattern = "%".join(["", *map(_any_case, words), ""])
     id_, query = _documents(filters, after)
-    has_words = or_(id_.like(pattern), bodies.c.body.like(pattern))
+    has_words = or_(like(db, id_, pattern), like(db, bodies.c.body, pattern))
     query = query.add_columns(case((and_(*_in_state(filters), has_words), bodies.c.body)))
     query = query.join(bodies, bodies.c.id == id_).order_by(id_)
     return _scan(db, query, lambda name, body: excerpt(name, json.loads(body)["text"]))
@@ -124,7 +125,7 @@ def _scan(db: Connection, query: Any, excerpt: Callable[[str, Any], Any]) -> Pag
     """`query` gives every id, with a value if it may match: the clock is read between any two."""
     found, searched, last = {}, 0, None
     deadline = time.monotonic() + SCAN_SECONDS
-    with db.execute(query) as rows:
+    with db.execute(query.execution_options(stream_results=True, max_row_buffer=PAGE)) as rows:
         for document_id, value in rows:
             searched += 1
             if value and (shown := excerpt(document_id, value)) is not None:

@@ -1,5 +1,7 @@
 """The writer's queries about sources, files and what files depend on."""
 
+import hashlib
+import os
 from collections.abc import Iterable, Iterator, Mapping
 
 from sqlalchemy import Connection, func, or_, select
@@ -95,11 +97,17 @@ def dependants(
         return []
     query = select(files.c.path, dependencies.c.path, dependencies.c.stamp).where(mine)
     query = query.join_from(dependencies, files, files.c.id == dependencies.c.file_id)
-    return [tuple(row) for row in where_in(db, query, dependencies.c.path, paths)]
+    return [
+        tuple(row) for row in where_in(db, query, dependencies.c.path_digest, map(_digest, paths))
+    ]
 
 
 def put_dependencies(db: Connection, used: Mapping[FileRow, Mapping[str, int | None]]) -> None:
     delete_in(db, dependencies.c.file_id, [file.id for file in used])
-    rows = ((f.id, path, f.source, stamp) for f in used for path, stamp in used[f].items())
+    rows = ((f.id, _digest(p), p, f.source, stamp) for f in used for p, stamp in used[f].items())
     for chunk in chunks(rows):
         upsert(db, dependencies, chunk)
+
+
+def _digest(path: str) -> str:
+    return hashlib.sha256(os.fsencode(path)).hexdigest()[:32]

@@ -91,6 +91,7 @@ def _reports(db: Connection, rows: list[FileRow]) -> list[FileReport]:
     winners, scores = {}, {}
     columns = documents.c
     query = select(columns.file_id, columns.quality, columns.duplicate_of, columns.fidelity)
+    query = query.order_by(columns.file_id, columns.id)  # a file's last document speaks for it
     for file_id, quality, winner, score in where_in(db, query, columns.file_id, evidence):
         evidence[file_id].update(json.loads(quality)["evidence"])
         winners[file_id], scores[file_id] = winner, score

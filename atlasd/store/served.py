@@ -18,6 +18,7 @@ from atlasd.store.views import EVERYTHING, Query, Scope, View, view_of
 # What one transaction reads: a slow consumer must not keep one open, nor a page fill the memory.
 PAGE = 1000
 PAGE_BYTES = 4 * 2**20
+ROWS_AT_ONCE = 64
 FEED_SPACING = 10**9  # cursors have 15 digits, which even a spreadsheet keeps exact
 
 T = TypeVar("T")
@@ -148,14 +149,19 @@ def with_content(view: View, *columns: Any) -> Query:
 def bounded(db: Connection, query: Query, read: Callable[[Any], tuple[T, str]]) -> list[T]:
     """The first rows that fit a page, and at least one. `read` gives a value and its JSON."""
     values: list[T] = []
-    size = 0
-    with db.execute(query.execution_options(stream_results=True, max_row_buffer=8)) as rows:
-        for row in rows:
-            value, text = read(row)
-            size += len(text) if text.isascii() else len(text.encode())
-            if values and size > PAGE_BYTES:
+    size, wanted = 0, 2
+    with db.execute(query.execution_options(stream_results=True, max_row_buffer=1)) as rows:
+        while some := rows.fetchmany(wanted):
+            for value, text in map(read, some):
+                size += len(text) if text.isascii() else len(text.encode())
+                if values and size > PAGE_BYTES:
+                    return values
+                values.append(value)
+            if len(some) < wanted:
                 break
-            values.append(value)
+            # Each fetch may be a round trip, so it asks for as many as seem to fit.
+            fitting = max(PAGE_BYTES - size, 0) * len(values) // (size + 1)
+            wanted = min(fitting + 1, 4 * wanted, ROWS_AT_ONCE)
     return values
 
 

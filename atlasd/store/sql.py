@@ -1,15 +1,21 @@
 """Bulk statements, cut to the sizes that databases accept."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import Connection, Executable, Table, bindparam, delete
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy import Connection, Executable, Table, delete
 
 T = TypeVar("T")
 CHUNK = 900
+
+
+class Dialect(NamedTuple):
+    """What each database says in a way of its own. Its connections carry it."""
+
+    among: Callable[[Any], Any]  # that a column has one of the parameter `values`
+    like: Callable[[Any, str], Any]
+    upsert: Callable[[Connection, Table, Sequence[Sequence[Any]]], None]
 
 
 def chunks(values: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
@@ -20,28 +26,35 @@ def chunks(values: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
 
 def where_in(db: Connection, query: Any, column: Any, values: Iterable[Any]) -> Iterator[Any]:
     for chunk in chunks(values):
-        yield from db.execute(query.where(_among(column)), {"values": chunk}).all()
+        yield from db.execute(query.where(_dialect(db).among(column)), {"values": chunk}).all()
 
 
 def delete_in(db: Connection, column: Any, values: Iterable[Any]) -> None:
     for chunk in chunks(values):
-        db.execute(delete(column.table).where(_among(column)), {"values": chunk})
+        db.execute(delete(column.table).where(_dialect(db).among(column)), {"values": chunk})
 
 
 def upsert(db: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> None:
-    """`rows` hold every column, in the table's order."""
-    names = table.columns.keys()
-    if values := [dict(zip(names, row, strict=True)) for row in rows]:
-        db.execute(_upsert(table), values)
+    """`rows` hold every column, in the table's order. Of two with the same key, the last counts."""
+    if listed := list(rows):
+        _dialect(db).upsert(db, table, listed)
 
 
-@cache
-def _among(column: Any) -> Any:
-    return column.in_(bindparam("values", expanding=True))
+def like(db: Connection, column: Any, pattern: str) -> Any:
+    """In any case of the ASCII letters, and without an escape character."""
+    return _dialect(db).like(column, pattern)
 
 
-@cache
-def _upsert(table: Table) -> Executable:
-    statement = insert(table)
-    changes = {c.name: statement.excluded[c.name] for c in table.columns if not c.primary_key}
-    return statement.on_conflict_do_update(table.primary_key, set_=changes)
+def replacing(insert: Any) -> Executable:
+    """Makes a dialect's INSERT replace the rows whose key is taken."""
+    table = insert.table
+    changes = {c.name: insert.excluded[c.name] for c in table.columns if not c.primary_key}
+    statement: Executable = insert.on_conflict_do_update(
+        index_elements=table.primary_key, set_=changes
+    )
+    return statement
+
+
+def _dialect(db: Connection) -> Dialect:
+    dialect: Dialect = db.get_execution_options()["dialect"]
+    return dialect

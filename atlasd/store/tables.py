@@ -19,7 +19,10 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0001"  # the newest migration
+REVISION = "0002"  # the newest migration
+
+# Ordered by its bytes in either database, so that ranges of ids and pages mean the same.
+TEXT = Text().with_variant(Text(collation="C"), "postgresql")
 
 
 class FilePath(TypeDecorator[str]):
@@ -35,7 +38,7 @@ class FilePath(TypeDecorator[str]):
         return None if value is None else os.fsdecode(value)
 
 
-def _required(name: str, kind: Any = Text) -> Column[Any]:
+def _required(name: str, kind: Any = TEXT) -> Column[Any]:
     return Column(name, kind, nullable=False)
 
 
@@ -49,14 +52,14 @@ schema = MetaData()
 sources = Table(
     "sources",
     schema,
-    Column("name", Text, primary_key=True),
+    Column("name", TEXT, primary_key=True),
     _required("configured", Boolean),
-    Column("plan", Text),
-    Column("dedup_group", Text),
+    Column("plan", TEXT),
+    Column("dedup_group", TEXT),
     _required("priority", Integer),
-    Column("root_id", Text),
-    Column("down", Text),
-    Column("warning", Text),
+    Column("root_id", TEXT),
+    Column("down", TEXT),
+    Column("warning", TEXT),
     Column("swept_at", Double),
     _required("pending", Integer),
     _required("held", Integer),
@@ -66,22 +69,22 @@ sources = Table(
 files = Table(
     "files",
     schema,
-    Column("id", Text, primary_key=True),
+    Column("id", TEXT, primary_key=True),
     _required("source"),
     _required("path", FilePath),
     _required("state"),
-    Column("reason", Text),
-    Column("detail", Text),
+    Column("reason", TEXT),
+    Column("detail", TEXT),
     Column("stamp", BigInteger),
     _required("size", BigInteger),
-    Column("digest", Text),
-    Column("recipe", Text),
-    Column("policy", Text),
-    Column("condition", Text),
+    Column("digest", TEXT),
+    Column("recipe", TEXT),
+    Column("policy", TEXT),
+    Column("condition", TEXT),
     _required("documents", Integer),
-    Column("key", Text),
-    Column("twin", Text),
-    Column("measured", Text),
+    Column("key", TEXT),
+    Column("twin", TEXT),
+    Column("measured", TEXT),
     _required("held", Boolean),
     _required("guarded", Boolean),
     Index("files_by_state", "source", "state", "documents"),
@@ -91,17 +94,18 @@ files = Table(
 dependencies = Table(
     "dependencies",
     schema,
-    Column("file_id", Text, primary_key=True),
-    Column("path", FilePath, primary_key=True),
+    Column("file_id", TEXT, primary_key=True),
+    Column("path_digest", TEXT, primary_key=True),  # a path can be too long for an index
+    _required("path", FilePath),
     _required("source"),
     Column("stamp", BigInteger),
-    Index("dependencies_by_path", "source", "path"),
+    Index("dependencies_by_path", "source", "path_digest"),
 )
 
 documents = Table(
     "documents",
     schema,
-    Column("id", Text, primary_key=True),
+    Column("id", TEXT, primary_key=True),
     _required("file_id"),
     _required("source"),
     _required("head"),
@@ -111,7 +115,7 @@ documents = Table(
     _required("content_digest"),
     _required("rank", Integer),
     _required("stale", Boolean),
-    Column("duplicate_of", Text),
+    Column("duplicate_of", TEXT),
     _required("quality"),
     Column("fidelity", Double),
     Column("pages", Integer),
@@ -134,7 +138,7 @@ IS_PAGED = documents.c.pages > literal_column("0")
 bodies = Table(
     "bodies",
     schema,
-    Column("id", Text, primary_key=True),
+    Column("id", TEXT, primary_key=True),
     _required("body"),
 )
 
@@ -142,9 +146,9 @@ bodies = Table(
 marks = Table(
     "marks",
     schema,
-    Column("document_id", Text, primary_key=True),
-    Column("kind", Text, primary_key=True),  # "flag", "page" or "gained"
-    Column("name", Text, primary_key=True),
+    Column("document_id", TEXT, primary_key=True),
+    Column("kind", TEXT, primary_key=True),  # "flag", "page" or "gained"
+    Column("name", TEXT, primary_key=True),
     _required("source"),
     _required("amount", Integer),
     Index("marks_by_source", "kind", "source", "name", "amount"),
@@ -154,14 +158,14 @@ marks = Table(
 feed = Table(
     "feed",
     schema,
-    Column("id", Text, primary_key=True),
+    Column("id", TEXT, primary_key=True),
     _required("seq", BigInteger),
     _required("text_seq", BigInteger),  # its `seq` when its text last changed
     _required("source"),
-    Column("head", Text),  # with what its twins add; null once it is deleted
-    Column("head_hash", Text),
-    Column("text_hash", Text),
-    Column("lenders", Text),  # if it has twins, their sources and its own
+    Column("head", TEXT),  # with what its twins add; null once it is deleted
+    Column("head_hash", TEXT),
+    Column("text_hash", TEXT),
+    Column("lenders", TEXT),  # if it has twins, their sources and its own
     Index("feed_by_seq", "seq", unique=True),
     _partial_index("feed_moved", "text_seq", "seq", where="text_seq < seq"),
 )
@@ -178,12 +182,12 @@ view_feed = Table(
     "view_feed",
     schema,
     Column("view", Integer, primary_key=True),
-    Column("id", Text, primary_key=True),
+    Column("id", TEXT, primary_key=True),
     _required("seq", BigInteger),
     _required("text_seq", BigInteger),
     _required("source"),
-    Column("head_hash", Text),
-    Column("text_hash", Text),  # null once it has left the scope
+    Column("head_hash", TEXT),
+    Column("text_hash", TEXT),  # null once it has left the scope
     _required("unfilled", Boolean),  # served without what its twins add, as one is out of scope
     Index("view_feed_by_seq", "view", "seq", unique=True),
     _partial_index("view_feed_moved", "view", "text_seq", "seq", where="text_seq < seq"),
@@ -193,7 +197,7 @@ view_feed = Table(
 timeline = Table(
     "timeline",
     schema,
-    Column("source", Text, primary_key=True),
+    Column("source", TEXT, primary_key=True),
     Column("at", Double, primary_key=True),
     Column("mean", Double),
     Column("lowest", Double),
@@ -212,6 +216,6 @@ requests = Table(
 facts = Table(
     "facts",
     schema,
-    Column("name", Text, primary_key=True),
+    Column("name", TEXT, primary_key=True),
     _required("value"),
 )

@@ -130,6 +130,13 @@ def drop(db: Connection, view: View) -> None:
     db.execute(delete(views).where(views.c.number == view.number))
 
 
+def renumber(db: Connection) -> None:
+    """Makes every cursor a foreign one. The daemon builds the limited feeds anew."""
+    facts.put(db, "store_id", secrets.token_hex(16))
+    for view in kept(db):
+        drop(db, view)
+
+
 def served_ids(db: Connection) -> list[str]:
     """In commit order."""
     return list(db.scalars(select(feed.c.id).where(feed.c.head.is_not(None)).order_by(feed.c.seq)))

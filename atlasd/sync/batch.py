@@ -75,7 +75,7 @@ class Batch:
             if any(done.job is None or _is_withdrawn(done) for done in finished):
                 purge.owe(db, 0)
             elif result.superseded:
-                purge.owe(db, purge.delay(store))
+                purge.owe(db, purge.delay(store, db))
 
         events, self._notices = self._notices, []
         events += [file_read(done, result) for done in finished if done.job]

@@ -33,7 +33,7 @@ class Purger:
             self._pause = min(2 * self._pause or FIRST_PURGE_RETRY, LAST_PURGE_RETRY)
             self._next_try = time.monotonic() + self._pause
             with suppress(StoreError):
-                purge.empty_log(self._store)  # gives back the room that the attempt took
+                self._store.empty_log()  # gives back the room that the attempt took
             message = "replaced and deleted text cannot be purged from the disk yet"
             return [Notice("error", message, {"error": str(error)})] if keep_going() else []
         self._pause = 0.0
@@ -46,7 +46,7 @@ class Purger:
             purge.rewrite(self._store, keep_going)
             self._log_is_dirty = True
         if self._log_is_dirty:
-            self._log_is_dirty = not purge.empty_log(self._store)
+            self._log_is_dirty = not self._store.empty_log()
 
     def run_before_exit(self) -> None:
         self.run(lambda: True, ahead=purge.SOONEST)

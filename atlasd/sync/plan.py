@@ -36,7 +36,7 @@ class Plan:
         return self.site.rules
 
     def file_id(self, path: str) -> str:
-        return f"{self.name}/{printable(path)}"
+        return naming.file_id(self.name, printable(path))
 
     def takes(self, path: str) -> bool:
         return self.selection.takes(path) and self.selection.reaches(path)

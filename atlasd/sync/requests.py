@@ -47,7 +47,7 @@ def carry_out(db: Connection, store: Store) -> Effects:
         elif action == ACCEPT:
             _accept(db, Acceptance(**arguments), effects)
         requests.finish(db, number)
-        purge.owe(db, purge.delay(store))
+        purge.owe(db, purge.delay(store, db))
     return effects
 
 

@@ -51,7 +51,7 @@ class Retagger:
             with store.writing() as db:
                 updates = [_update(db, check, answer) for check, answer in answers.items()]
                 if commit(db, updates=filter(None, updates)).superseded:
-                    purge.owe(db, purge.delay(store))
+                    purge.owe(db, purge.delay(store, db))
         self._answers.clear()
         for tracker in trackers.values():
             if overdue := tracker.dependants.unchecked(PATIENCE, AT_A_TIME - len(self._running)):

@@ -76,7 +76,7 @@ def read_secret(path: Path) -> str:
 
 
 def _make_secret(path: Path) -> None:
-    path.parent.mkdir(mode=0o700, exist_ok=True)
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # Renamed into place, so that no reader ever finds half of it.
     draft = path.with_name(f".{path.name}.new")
     draft.unlink(missing_ok=True)

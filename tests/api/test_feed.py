@@ -1,15 +1,12 @@
 """What a follower can rely on, however it pages and whatever is compacted meanwhile."""
 
 import json
-import shutil
-import tempfile
-from pathlib import Path
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from atlasd.config import Config
+from atlasd.config import load_config
 from atlasd.document import Quality
 from atlasd.pipeline.record import to_json
 from atlasd.rules.values import digest
@@ -19,6 +16,8 @@ from atlasd.store.rows import DocumentRow, SourceRow
 from atlasd.store.views import EVERYTHING, Scope
 from atlasd.sync.entries import keep_views
 from atlasd.sync.publishing import Publisher
+
+pytestmark = pytest.mark.databases
 
 STAFF = Scope.of(None, ["staff"])
 
@@ -59,7 +58,7 @@ def test_a_cursor_of_a_rebuilt_store_is_refused_although_the_new_feed_is_longer(
     project.write("docs/a.md", "One.")
     project.sync()
     cursor = project.cursor()
-    shutil.rmtree(project.state)
+    project.remove_store()
     project.write("docs/b.md", "Two.")
     project.sync()
     for foreign in (cursor, 1, project.cursor() + 2, 10**30):
@@ -67,8 +66,8 @@ def test_a_cursor_of_a_rebuilt_store_is_refused_although_the_new_feed_is_longer(
             project.changes(foreign)
 
 
-def test_a_page_is_bounded_in_bytes_but_never_empty(tmp_path):
-    with open_writer(Config(state_dir=tmp_path)) as store, store.writing() as db:
+def test_a_page_is_bounded_in_bytes_but_never_empty(project):
+    with open_writer(load_config(project.config_file)) as store, store.writing() as db:
         sizes = {"a": 0.3, "b": 0.3, "c": 0.6, "d": 1.5}
         for name, share in sizes.items():
             publish(db, name, "é" * int(share * served.PAGE_BYTES / 2), [])
@@ -115,17 +114,18 @@ EDIT = st.tuples(st.sampled_from("abcd"), st.sampled_from(["x", "x", "x", "y", N
 READ = st.tuples(st.integers(1, 3), st.integers(1, 3))
 
 
-@settings(derandomize=True, deadline=None, max_examples=40)
-@given(st.lists(st.one_of(EDIT, EDIT, READ), min_size=8, max_size=30))
-@example([("a", "x", []), ("b", "x", []), ("c", "x", []), ("a", "x", ["hr"]), (1, 1), (1, 1)])
-@example([("a", "x", ["staff"]), (1, 1), ("a", "x", ["hr"]), ("a", "y", []), ("a", None, [])])
-def test_followers_end_up_with_what_they_may_see_and_hear_of_nothing_else(steps):
+@settings(
+    derandomize=True,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+@given(steps=st.lists(st.one_of(EDIT, EDIT, READ), min_size=8, max_size=30))
+@example(steps=[("a", "x", []), ("b", "x", []), ("c", "x", []), ("a", "x", ["hr"]), (1, 1), (1, 1)])
+@example(steps=[("a", "x", ["staff"]), (1, 1), ("a", "x", ["hr"]), ("a", "y", []), ("a", None, [])])
+def test_followers_end_up_with_what_they_may_see_and_hear_of_nothing_else(project, steps):
     followers, state, ever_staff = [Follower(EVERYTHING), Follower(STAFF)], {}, set()
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        open_writer(Config(state_dir=Path(folder))) as store,
-        store.writing() as db,
-    ):
+    with open_writer(load_config(project.config_file)) as store, store.writing() as db:
         keep_views(db, [STAFF])
         for step in [*steps, (9, 9)]:
             if len(step) == 2:
@@ -136,6 +136,7 @@ def test_followers_end_up_with_what_they_may_see_and_hear_of_nothing_else(steps)
             publish(db, name, text, tags)
             state[name] = text and (text, tags)
             ever_staff |= {name} if text and "staff" in tags else set()
+        db.rollback()  # the next example starts with an empty store
     for follower in followers:
         visible = {n: v for n, v in state.items() if v and follower.scope.sees("docs", v[1])}
         assert {name: value for name, value in follower.copy.items() if value} == visible

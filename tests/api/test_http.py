@@ -12,15 +12,16 @@ from pydantic import TypeAdapter
 from atlasd import wire
 from atlasd.client import ApiError, Client, CursorRefused, NotFound
 from tests.api.asking import Caller, require_libraries
-from tests.harness import Project, page
+from tests.harness import DATABASES, Project, page
 
 ODD_NAMES = ["a#b.md", "what?.md", "100%25.md", "two words.md", "Grüße+日本.md", "line\nbreak.md"]
 GUIDE = "---\nteam: a=b\nsource: forged\n---\n# Guide\n\nHello.\n\n## Install\n\nRun it.\n"
 
 
-@pytest.fixture(scope="module")
-def api(tmp_path_factory):
+@pytest.fixture(scope="module", params=DATABASES)
+def api(tmp_path_factory, request):
     project = Project(tmp_path_factory.mktemp("api"))
+    project.choose(request.param, request)
     project.source("odd")
     project.rules({"acl": [{"match": "hr/", "tags": ["hr"]}], "url": "https://d.example/{key}"})
     project.write("docs/guide.md", GUIDE)

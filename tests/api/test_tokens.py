@@ -11,6 +11,8 @@ from atlasd.web.tokens import Tokens
 from tests.api.asking import Caller
 from tests.harness import page, wait_for
 
+pytestmark = pytest.mark.databases
+
 ACL = [{"match": "open/", "tags": ["staff", "all"]}, {"match": "secret/", "tags": ["secret"]}]
 
 

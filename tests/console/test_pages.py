@@ -8,7 +8,7 @@ import pytest
 from atlasd.flags import Flag, State
 from atlasd.web.console.layout import MEANINGS
 from tests.console.visiting import Visitor
-from tests.harness import page
+from tests.harness import DATABASES, Project, page
 
 ROOT = Path(__file__).parents[2]
 MANY = [f"site/p{number:03}.html" for number in range(120)]
@@ -16,8 +16,11 @@ TICKETS = [f"docs/tickets.jsonl#{number:02}" for number in range(60)]
 OWN = "has one two three four five six seven eight"
 
 
-@pytest.fixture(scope="module")
-def visitor(shared):
+@pytest.fixture(scope="module", params=DATABASES)
+def visitor(tmp_path_factory, request):
+    shared = Project(tmp_path_factory.mktemp("project"))
+    request.addfinalizer(shared.close)
+    shared.choose(request.param, request)
     shared.source("docs", {"records": [{"match": "*.jsonl", "id": "id", "body": "body"}]})
     shared.source("site", {"fidelity": {"references": "refs"}, "junk": {"classes": ["own"]}})
     shared.source("site-2")

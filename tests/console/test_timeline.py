@@ -1,9 +1,13 @@
+import pytest
+
 from atlasd.config import load_config
 from atlasd.store import timeline
 from atlasd.store.database import open_writer
 from atlasd.store.timeline import Point
 from atlasd.web.console.chart import RECENT_SECONDS, Fall, chart
 from tests.harness import page
+
+pytestmark = pytest.mark.databases
 
 
 def means(project):

@@ -8,6 +8,8 @@ from atlasd.sync.dedup import Candidate, elect
 from tests.harness import page
 from tests.pdfs import text_pdf
 
+pytestmark = pytest.mark.databases
+
 WORDS = "Install the package and start the service before you add the first source"
 
 

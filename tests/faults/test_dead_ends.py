@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -83,6 +82,7 @@ def test_a_crashing_file_with_a_sidecar_is_not_retried_at_each_start(project, sa
     assert Path(saboteur["SABOTEUR_LOG"]).read_text() == tries
 
 
+@pytest.mark.databases
 def test_half_a_surrogate_pair_in_evidence_or_a_reason_poisons_no_commit(project):
     project.rules({"records": [{"match": "*.jsonl", "body": "body", "acl_tags": "tags"}]})
     untagged = json.dumps({"id": "\ud800", "body": "Without tags."})
@@ -108,9 +108,10 @@ def test_a_disk_without_room_for_a_purge_holds_up_no_file(project):
     wait_for(lambda: daemon.metric("atlasd_files", state="indexed") == 6)
 
 
+@pytest.mark.databases
 def test_a_store_that_is_removed_ends_the_daemon_with_the_cause(project):
     daemon = project.start()
-    shutil.rmtree(project.state)
+    project.remove_store()
     assert daemon.process.wait(10) == 1
     assert "was removed or replaced" in daemon.log.read_text().splitlines()[-1]
 

@@ -9,6 +9,8 @@ import pytest
 from tests.faults.checks import Follower, assert_whole, fill, unprivileged
 from tests.harness import ATLASD, page, stays, wait_for
 
+pytestmark = pytest.mark.databases
+
 
 def remove(project, numbers):
     for number in numbers:

@@ -100,6 +100,7 @@ def test_a_file_that_changes_while_it_is_read_is_never_served_torn(project):
     wait_for(lambda: set(project.texts()["docs/a.txt"].strip()) == {"c"})
 
 
+@pytest.mark.databases
 def test_fifos_loops_and_odd_names_do_no_harm(project):
     docs = project.root / "docs"
     os.mkfifo(docs / "pipe.md")

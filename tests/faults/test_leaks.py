@@ -4,6 +4,7 @@ import re
 import subprocess
 from urllib.parse import quote, unquote
 
+import pytest
 from PIL import Image, ImageDraw
 
 from tests.faults.specimens import RULES, specimens
@@ -27,6 +28,7 @@ OWN = {
 }
 
 
+@pytest.mark.databases
 def test_no_planted_value_gets_out(project):
     project.rules(RULES | {"redact": OWN, "fidelity": {"references": "truth"}})
     for number, value in enumerate(VALUES):

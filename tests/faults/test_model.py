@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, rule
+from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 from atlasd.config import load_setup
 from atlasd.store.database import open_writer
@@ -23,9 +23,11 @@ SUFFIX = {"docs": ".md", "site": ".html"}
 class Syncing(RuleBasedStateMachine):
     """`docs` holds Markdown and `site` HTML, and no text is in two files: twins go by key."""
 
-    def __init__(self):
+    def __init__(self, server=None):
         super().__init__()
         self.project = Project(Path(tempfile.mkdtemp()) / "project")
+        if server:
+            self.project.use(server)
         self.project.configure(settle=0.01, delete_grace=0.01)
         self.project.source("site")
         self.files = {}  # (source, folder, name) -> its number
@@ -133,6 +135,7 @@ class Syncing(RuleBasedStateMachine):
             self.come_to_rest()
         finally:
             self.stop()
+            self.project.close()
             shutil.rmtree(self.project.root.parent)
 
 
@@ -145,3 +148,8 @@ TestSyncing.settings = settings(
     phases=[Phase.generate],  # shrinking would wait out a time limit for each try
     suppress_health_check=list(HealthCheck),
 )
+
+
+def test_syncing_into_postgres(postgres):
+    fewer = settings(TestSyncing.settings, max_examples=4)
+    run_state_machine_as_test(lambda: Syncing(postgres), settings=fewer)

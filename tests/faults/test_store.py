@@ -1,19 +1,20 @@
 """A store that cannot be written loses nothing, and says so."""
 
 import resource
-import sqlite3
 import subprocess
-from contextlib import closing
+
+import pytest
 
 from tests.faults.checks import Follower, assert_whole, fill, in_namespace, unprivileged
 from tests.harness import ATLASD, stays, wait_for
 
 
+@pytest.mark.databases
 def test_a_locked_store_is_waited_for(project):
     fill(project, 3)
     daemon, follower = project.start(), Follower(project)
-    with closing(sqlite3.connect(project.state / "atlasd.db", isolation_level=None)) as intruder:
-        intruder.execute("BEGIN IMMEDIATE")
+    with project.intruder() as intruder:
+        intruder.execute("BEGIN; LOCK files IN SHARE MODE" if project.server else "BEGIN IMMEDIATE")
         project.write("docs/0.md", "Edited.")
         (project.root / "docs/1.md").unlink()
         project.rules({"acl": [{"match": "**", "tags": ["staff"]}]})

@@ -1,12 +1,15 @@
 """A tightened rule reaches every stored document, and old text leaves the disk."""
 
-import sqlite3
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
+
+import pytest
 
 from atlasd.store import purge
 from tests.harness import page, stays, wait_for
 from tests.pdfs import scanned_pdf, text_pdf
 from tests.support import require
+
+pytestmark = pytest.mark.databases
 
 TIGHT = {
     "redact": {"patterns": [{"name": "badge", "pattern": r"BADGE-\d+"}]},
@@ -60,7 +63,7 @@ def test_a_loosened_rule_uncovers_text_once_the_source_is_back(project):
 def test_an_open_reader_only_delays_the_purge(project):
     project.write("docs/a.md", f"{FILLER} BADGE-1")
     project.start()
-    with closing(sqlite3.connect(project.state / "atlasd.db", isolation_level=None)) as reader:
+    with project.intruder() as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT * FROM feed").fetchall()
         project.rules(TIGHT)

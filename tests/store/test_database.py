@@ -1,19 +1,21 @@
-import sqlite3
 import stat
-from contextlib import closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import create_engine
 
+from atlasd.config import load_config
 from atlasd.store import facts, tables
-from atlasd.store.database import StoreError, migrate
+from atlasd.store.database import StoreError, migrate, store_of
 
 
-def test_the_migrations_build_the_schema_that_a_new_store_gets():
-    with create_engine("sqlite://").begin() as db:
-        migrate(db)
+@pytest.mark.databases
+def test_the_migrations_build_the_schema_that_a_new_store_gets(project):
+    with store_of(load_config(project.config_file), "writer") as store:
+        store.lock()
+        with store.writing() as db:
+            (store.create if project.server else migrate)(db)
+    with project.store() as store, store.reading() as db:
         context = MigrationContext.configure(db)
         assert context.get_current_revision() == tables.REVISION
         assert compare_metadata(context, tables.schema) == []
@@ -28,10 +30,10 @@ def test_a_new_store_is_at_the_newest_revision_and_private(project):
         assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0, path
 
 
+@pytest.mark.databases
 def test_a_store_from_a_newer_version_is_left_alone(project):
     project.sync()
-    with closing(sqlite3.connect(project.state / "atlasd.db")) as db, db:
-        db.execute("UPDATE alembic_version SET version_num = '9999'")
+    project.sql("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(StoreError, match="newer atlasd"):
         project.sync()
 

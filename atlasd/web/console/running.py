@@ -3,16 +3,30 @@
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from atlasd.config import Setup
 from atlasd.rules import ConfigError, Problem, Rules
 from atlasd.store import facts
 from atlasd.store.database import Store, StoreError
 from atlasd.store.reports import Figures
-from atlasd.sync.engine import Engine
+from atlasd.store.rows import FileRow
+from atlasd.sync.plan import Plan
 from atlasd.web.console.inspector import Inspector
 from atlasd.web.console.passes import ADDRESS_FACT
+from atlasd.workers.jobs import Reference
+
+
+class Engine(Protocol):
+    """It outlasts the daemon's terms as the writer."""
+
+    @property
+    def commits(self) -> int: ...
+
+    @property
+    def store_error(self) -> str | None: ...
+
+    def how_read(self, file: FileRow) -> tuple[Plan, Reference | None] | None: ...
 
 
 class Earlier(NamedTuple):

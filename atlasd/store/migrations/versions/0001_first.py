@@ -8,41 +8,44 @@ from alembic import op
 revision = "0001"
 down_revision = None
 
+TEXT = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+
 
 def upgrade() -> None:
     op.create_table(
         "bodies",
-        sa.Column("id", sa.Text(), nullable=False),
-        sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("body", TEXT, nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
         "dependencies",
-        sa.Column("file_id", sa.Text(), nullable=False),
+        sa.Column("file_id", TEXT, nullable=False),
+        sa.Column("path_digest", TEXT, nullable=False),
         sa.Column("path", sa.LargeBinary(), nullable=False),
-        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("source", TEXT, nullable=False),
         sa.Column("stamp", sa.BigInteger(), nullable=True),
-        sa.PrimaryKeyConstraint("file_id", "path"),
+        sa.PrimaryKeyConstraint("file_id", "path_digest"),
     )
-    op.create_index("dependencies_by_path", "dependencies", ["source", "path"], unique=False)
+    op.create_index("dependencies_by_path", "dependencies", ["source", "path_digest"], unique=False)
     op.create_table(
         "documents",
-        sa.Column("id", sa.Text(), nullable=False),
-        sa.Column("file_id", sa.Text(), nullable=False),
-        sa.Column("source", sa.Text(), nullable=False),
-        sa.Column("head", sa.Text(), nullable=False),
-        sa.Column("provenance", sa.Text(), nullable=False),
-        sa.Column("text_hash", sa.Text(), nullable=False),
-        sa.Column("key_digest", sa.Text(), nullable=False),
-        sa.Column("content_digest", sa.Text(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("file_id", TEXT, nullable=False),
+        sa.Column("source", TEXT, nullable=False),
+        sa.Column("head", TEXT, nullable=False),
+        sa.Column("provenance", TEXT, nullable=False),
+        sa.Column("text_hash", TEXT, nullable=False),
+        sa.Column("key_digest", TEXT, nullable=False),
+        sa.Column("content_digest", TEXT, nullable=False),
         sa.Column("rank", sa.Integer(), nullable=False),
         sa.Column("stale", sa.Boolean(), nullable=False),
-        sa.Column("duplicate_of", sa.Text(), nullable=True),
-        sa.Column("quality", sa.Text(), nullable=False),
+        sa.Column("duplicate_of", TEXT, nullable=True),
+        sa.Column("quality", TEXT, nullable=False),
         sa.Column("fidelity", sa.Double(), nullable=True),
         sa.Column("pages", sa.Integer(), nullable=True),
         sa.Column("chars_per_page", sa.Double(), nullable=True),
-        sa.Column("history", sa.Text(), nullable=False),
+        sa.Column("history", TEXT, nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index(
@@ -69,20 +72,20 @@ def upgrade() -> None:
     )
     op.create_table(
         "facts",
-        sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("value", sa.Text(), nullable=False),
+        sa.Column("name", TEXT, nullable=False),
+        sa.Column("value", TEXT, nullable=False),
         sa.PrimaryKeyConstraint("name"),
     )
     op.create_table(
         "feed",
-        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
         sa.Column("seq", sa.BigInteger(), nullable=False),
         sa.Column("text_seq", sa.BigInteger(), nullable=False),
-        sa.Column("source", sa.Text(), nullable=False),
-        sa.Column("head", sa.Text(), nullable=True),
-        sa.Column("head_hash", sa.Text(), nullable=True),
-        sa.Column("text_hash", sa.Text(), nullable=True),
-        sa.Column("lenders", sa.Text(), nullable=True),
+        sa.Column("source", TEXT, nullable=False),
+        sa.Column("head", TEXT, nullable=True),
+        sa.Column("head_hash", TEXT, nullable=True),
+        sa.Column("text_hash", TEXT, nullable=True),
+        sa.Column("lenders", TEXT, nullable=True),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("feed_by_seq", "feed", ["seq"], unique=True)
@@ -96,22 +99,22 @@ def upgrade() -> None:
     )
     op.create_table(
         "files",
-        sa.Column("id", sa.Text(), nullable=False),
-        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
+        sa.Column("source", TEXT, nullable=False),
         sa.Column("path", sa.LargeBinary(), nullable=False),
-        sa.Column("state", sa.Text(), nullable=False),
-        sa.Column("reason", sa.Text(), nullable=True),
-        sa.Column("detail", sa.Text(), nullable=True),
+        sa.Column("state", TEXT, nullable=False),
+        sa.Column("reason", TEXT, nullable=True),
+        sa.Column("detail", TEXT, nullable=True),
         sa.Column("stamp", sa.BigInteger(), nullable=True),
         sa.Column("size", sa.BigInteger(), nullable=False),
-        sa.Column("digest", sa.Text(), nullable=True),
-        sa.Column("recipe", sa.Text(), nullable=True),
-        sa.Column("policy", sa.Text(), nullable=True),
-        sa.Column("condition", sa.Text(), nullable=True),
+        sa.Column("digest", TEXT, nullable=True),
+        sa.Column("recipe", TEXT, nullable=True),
+        sa.Column("policy", TEXT, nullable=True),
+        sa.Column("condition", TEXT, nullable=True),
         sa.Column("documents", sa.Integer(), nullable=False),
-        sa.Column("key", sa.Text(), nullable=True),
-        sa.Column("twin", sa.Text(), nullable=True),
-        sa.Column("measured", sa.Text(), nullable=True),
+        sa.Column("key", TEXT, nullable=True),
+        sa.Column("twin", TEXT, nullable=True),
+        sa.Column("measured", TEXT, nullable=True),
         sa.Column("held", sa.Boolean(), nullable=False),
         sa.Column("guarded", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
@@ -120,10 +123,10 @@ def upgrade() -> None:
     op.create_index("files_listed", "files", ["state", "id"], unique=False)
     op.create_table(
         "marks",
-        sa.Column("document_id", sa.Text(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("document_id", TEXT, nullable=False),
+        sa.Column("kind", TEXT, nullable=False),
+        sa.Column("name", TEXT, nullable=False),
+        sa.Column("source", TEXT, nullable=False),
         sa.Column("amount", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("document_id", "kind", "name"),
     )
@@ -131,21 +134,21 @@ def upgrade() -> None:
     op.create_table(
         "requests",
         sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("action", sa.Text(), nullable=False),
-        sa.Column("arguments", sa.Text(), nullable=False),
+        sa.Column("action", TEXT, nullable=False),
+        sa.Column("arguments", TEXT, nullable=False),
         sa.PrimaryKeyConstraint("number"),
         sqlite_autoincrement=True,
     )
     op.create_table(
         "sources",
-        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("name", TEXT, nullable=False),
         sa.Column("configured", sa.Boolean(), nullable=False),
-        sa.Column("plan", sa.Text(), nullable=True),
-        sa.Column("dedup_group", sa.Text(), nullable=True),
+        sa.Column("plan", TEXT, nullable=True),
+        sa.Column("dedup_group", TEXT, nullable=True),
         sa.Column("priority", sa.Integer(), nullable=False),
-        sa.Column("root_id", sa.Text(), nullable=True),
-        sa.Column("down", sa.Text(), nullable=True),
-        sa.Column("warning", sa.Text(), nullable=True),
+        sa.Column("root_id", TEXT, nullable=True),
+        sa.Column("down", TEXT, nullable=True),
+        sa.Column("warning", TEXT, nullable=True),
         sa.Column("swept_at", sa.Double(), nullable=True),
         sa.Column("pending", sa.Integer(), nullable=False),
         sa.Column("held", sa.Integer(), nullable=False),
@@ -154,7 +157,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "timeline",
-        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("source", TEXT, nullable=False),
         sa.Column("at", sa.Double(), nullable=False),
         sa.Column("mean", sa.Double(), nullable=True),
         sa.Column("lowest", sa.Double(), nullable=True),
@@ -163,12 +166,12 @@ def upgrade() -> None:
     op.create_table(
         "view_feed",
         sa.Column("view", sa.Integer(), nullable=False),
-        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("id", TEXT, nullable=False),
         sa.Column("seq", sa.BigInteger(), nullable=False),
         sa.Column("text_seq", sa.BigInteger(), nullable=False),
-        sa.Column("source", sa.Text(), nullable=False),
-        sa.Column("head_hash", sa.Text(), nullable=True),
-        sa.Column("text_hash", sa.Text(), nullable=True),
+        sa.Column("source", TEXT, nullable=False),
+        sa.Column("head_hash", TEXT, nullable=True),
+        sa.Column("text_hash", TEXT, nullable=True),
         sa.Column("unfilled", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("view", "id"),
     )
@@ -184,7 +187,7 @@ def upgrade() -> None:
     op.create_table(
         "views",
         sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
-        sa.Column("scope", sa.Text(), nullable=False),
+        sa.Column("scope", TEXT, nullable=False),
         sa.PrimaryKeyConstraint("number"),
     )
     op.execute(

@@ -1,0 +1,1 @@
+"""The store in a PostgreSQL database. Only this package imports the driver."""
