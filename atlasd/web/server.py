@@ -1,8 +1,10 @@
 """Serves an app on a thread of its own."""
 
+import asyncio
 import socket
 import ssl
 import threading
+from concurrent.futures import Future
 
 import uvicorn
 from fastapi import APIRouter, FastAPI
@@ -23,6 +25,20 @@ def app_of(*routers: APIRouter) -> FastAPI:
     return app
 
 
+class _Uvicorn(uvicorn.Server):
+    """Waits to be stopped. Asking ten times a second was a seventh of an idle daemon's work."""
+
+    def __init__(self, config: uvicorn.Config) -> None:
+        super().__init__(config)
+        self.stopping: Future[None] = Future()
+
+    async def main_loop(self) -> None:
+        stopping = asyncio.wrap_future(self.stopping)
+        while not stopping.done():
+            await self.on_tick(0)  # renews the Date header
+            await asyncio.wait([stopping], timeout=1)
+
+
 class Server:
     def __init__(self, app: FastAPI, address: str, tls: Tls | None = None) -> None:
         """The address is taken at once, so that a mistake shows before the daemon is ready."""
@@ -40,12 +56,12 @@ class Server:
         # Connections inherit it. Without it, each answer on a reused one waits 40 ms for an ACK.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.address = f"{address.rpartition(':')[0]}:{listener.getsockname()[1]}"
-        self._server = uvicorn.Server(settings)
+        self._server = _Uvicorn(settings)
         self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
-        self._server.should_exit = True
+        self._server.stopping.set_result(None)
         self._thread.join(GRACE)
         self._server.force_exit = True
         self._thread.join(GRACE)
