@@ -13,6 +13,7 @@ import typer
 
 if TYPE_CHECKING:
     from atlasd.config import Config
+    from atlasd.rules import Rules
     from atlasd.store.database import Store
 
 FAILED, BAD_USAGE = 1, 2
@@ -96,6 +97,13 @@ def store_errors() -> Iterator[None]:
         yield
     except StoreError as error:
         fail(error)
+
+
+def rules_named(name: str | None) -> "Rules":
+    from atlasd.rules import load_rules
+
+    with config_errors():
+        return load_rules(name)
 
 
 def settings(path: Path | None) -> "Config":

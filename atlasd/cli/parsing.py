@@ -11,10 +11,10 @@ from atlasd.cli.common import (
     JsonOption,
     RulesOption,
     complain,
-    config_errors,
     emit,
     fail,
     progress_bar,
+    rules_named,
 )
 
 if TYPE_CHECKING:
@@ -33,10 +33,8 @@ def parse(
     """Parse files without a store, and print their Markdown or a Document a line."""
     from atlasd.bulk import Rendering, render_all
     from atlasd.failure import ParseError
-    from atlasd.rules import load_rules
 
-    with config_errors():
-        rendering = Rendering(load_rules(rules), as_json)
+    rendering = Rendering(rules_named(rules), as_json)
     files = _list(paths, out, rendering.rules)
     named = {str(path) for path in paths}
     failed = False

@@ -20,6 +20,7 @@ from atlasd.cli.common import (
     emit,
     emit_json,
     fail,
+    rules_named,
     table,
 )
 from atlasd.cli.sites import (
@@ -29,7 +30,6 @@ from atlasd.cli.sites import (
     excerpt,
     locate,
     only_site,
-    rules_named,
     score,
     setup_at,
     tracked,

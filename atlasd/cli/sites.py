@@ -6,12 +6,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from atlasd.cli.common import BAD_USAGE, check_choice, config_errors, fail, progress_bar
+from atlasd.cli.common import (
+    BAD_USAGE,
+    check_choice,
+    config_errors,
+    fail,
+    progress_bar,
+    rules_named,
+)
 
 if TYPE_CHECKING:
     from atlasd.authoring.site import LocalSite
     from atlasd.config import Setup
-    from atlasd.rules import Rules
 
 PagesArgument = Annotated[
     Path | None,
@@ -23,13 +29,6 @@ ReferencesOption = Annotated[
         metavar="DIR", exists=True, file_okay=False, help="Markdown that says what pages should be."
     ),
 ]
-
-
-def rules_named(name: str | None) -> "Rules":
-    from atlasd.rules import load_rules
-
-    with config_errors():
-        return load_rules(name)
 
 
 def setup_at(config: Path | None, source: str | None) -> "Setup":
