@@ -11,3 +11,8 @@ def decode(data: bytes, encoding: str = DEFAULT_ENCODING) -> str:
         return ""
     text = UnicodeDammit(data, user_encodings=["utf-8", encoding]).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def searchable(data: bytes) -> bytes:
+    """Bytes in which ASCII stands for itself: UTF-16 becomes UTF-8, and the rest stays as it is."""
+    return decode(data).encode() if data.startswith((b"\xff\xfe", b"\xfe\xff")) else data

@@ -4,7 +4,7 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from atlasd.decoding import decode
+from atlasd.decoding import decode, searchable
 from atlasd.failure import ParseError, Reason
 from atlasd.parsers.contract import Input
 from atlasd.parsers.registry import NOTION_NAME, Parser, choice_for, parser_for_suffix, parser_named
@@ -32,7 +32,6 @@ _SIGNATURES = {
     b"\x1f\x8b\x08": _Kind("a gzip archive"),
 }
 _ANY_SIGNATURE = (*_SIGNATURES, *_OFFICE_SIGNATURES)
-_UTF_16 = (b"\xff\xfe", b"\xfe\xff")
 # Each with a word of its pattern, which is far quicker to look for, above all backwards.
 _WIKI_MARKUP = (
     ("confluence", (b"wiki-content", rb"<div(?=[^<>]*main-content)[^<>]*\bwiki-content")),
@@ -77,7 +76,7 @@ def _exporter(file: Input, named: Parser) -> Parser:
     if named.name in notion.refines and NOTION_NAME.search(file.path):
         return notion
     if named.name == "html":
-        data = decode(file.data).encode() if file.data.startswith(_UTF_16) else file.data
+        data = searchable(file.data)
         for name, (word, pattern) in _WIKI_MARKUP:
             if data.rfind(word) >= 0 and re.search(pattern, data):
                 return parser_named(name)

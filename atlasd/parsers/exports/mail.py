@@ -11,7 +11,7 @@ from email.utils import collapse_rfc2231_value, parsedate_to_datetime
 from itertools import groupby
 
 from atlasd import markdown
-from atlasd.decoding import decode
+from atlasd.decoding import decode, searchable
 from atlasd.document import Block
 from atlasd.failure import ParseError, Reason
 from atlasd.parsers import text
@@ -29,7 +29,6 @@ _MESSAGES = ("message/rfc822", "message/global")
 _QUOTE_SIGNS = re.compile(r"(?:> ?)*")
 _ENCODED_WORDS = re.compile(r"(?:(?:(?<=\?=) )?=\?[\w.*-]+\?[bq]\?[ ->@-~]*\?=)+", re.I | re.A)
 _EMBEDDED = re.compile(r"""\bsrc=["']?cid:[^\s"'>]*["']?""", re.I)  # an address that leads nowhere
-_UTF_16 = (b"\xff\xfe", b"\xfe\xff")
 
 
 class _Raw(Compat32):
@@ -40,8 +39,7 @@ class _Raw(Compat32):
 
 
 def parse(file: Input, rules: Rules) -> list[Parsed]:
-    data = decode(file.data).encode() if file.data.startswith(_UTF_16) else file.data
-    data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    data = searchable(file.data).removeprefix(b"\xef\xbb\xbf").lstrip()
     message = message_from_bytes(data, policy=_Raw())
     if data and not any(name in message for name in _SIGNS_OF_MAIL):
         raise ParseError(Reason.WRONG_FORMAT, "not an e-mail: it has no From, Subject or Date")
@@ -101,7 +99,8 @@ class _Reader:
         data = part.get_payload(decode=True)
         content = self._decoded(data, part.get_content_charset()) if isinstance(data, bytes) else ""
         if part.get_content_subtype() == "html":
-            return convert_fragment(_EMBEDDED.sub("", content), self._url)
+            markup = _EMBEDDED.sub("", content) if "cid:" in content.lower() else content
+            return convert_fragment(markup, self._url)
         lines = [_depth_and_text(line) for line in text.cleaned(content).split("\n")]
         if _parameter(part, "format") == "flowed":
             lines = list(_unflowed(lines, drop_space=_parameter(part, "delsp") == "yes"))
