@@ -18,6 +18,7 @@ from statistics import fmean
 
 import pypdfium2
 from bs4 import BeautifulSoup
+from msgspec.structs import replace
 
 from atlasd.parsers.pdf.geometry import PageGeometry
 from atlasd.parsers.pdf.reading import PageReader
@@ -28,7 +29,7 @@ Grid = Sequence[Sequence[str]]
 
 
 def untagged(page: PageGeometry) -> PageGeometry:
-    return page._replace(lines=[line._replace(tag="") for line in page.lines])
+    return page._replace(lines=[replace(line, tag="") for line in page.lines])
 
 
 VARIANTS: dict[str, Callable[[PageGeometry], PageGeometry]] = {

@@ -3,6 +3,7 @@ import textwrap
 
 import pypdf
 import pytest
+from PIL import Image
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 
@@ -58,6 +59,7 @@ def test_what_is_cropped_away_is_not_read_and_boxes_start_at_the_crop():
 
 def test_an_invisible_layer_is_read_but_not_on_top_of_visible_text():
     pdf = Pdf()
+    pdf.canvas.drawInlineImage(Image.new("L", (8, 8), 240), 50, HEIGHT - 420, 200, 140)
     pdf.line(60, 300, "High water at noon.")
     pdf.line(61, 301, "High water at n00n.", mode=3)
     pdf.line(60, 400, "Low water at six.", "Courier", 10.6, mode=3)

@@ -5,6 +5,7 @@ from collections import Counter
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from atlasd.parsers.pdf.geometry import PageGeometry, Rect, Slanted, Style, Word, lines_of
 from atlasd.parsers.pdf.tables import Table, continued, find_tables
@@ -75,7 +76,7 @@ def test_a_note_that_overlaps_the_last_row_is_left_on_the_page():
     note = printed(["Source: the ledgers of the harbour office at Leith", "", ""], 147)
     rulings = [Rect(40, y, 400, y) for y in (89, 103, 152)]
     lines = lines_for(ROWS)
-    lines[-1] = lines[-1]._replace(bottom=146)
+    lines[-1] = replace(lines[-1], bottom=146)
     (table,) = found(lines + note, rulings=rulings)
     assert (table.rows, table.lines) == (ROWS, lines)
 

@@ -46,7 +46,7 @@ def declared_by(pdf: Any, data: bytes) -> Declared:
         title=given_title(title.replace("\0", "")),
         updated_at=date,
         labels={index: label for index, label in labels if label},
-        outline=_outline(pdf.raw),
+        outline=_outline(pdf.raw, len(pdf)),
     )
 
 
@@ -72,10 +72,14 @@ def _iso(date: str) -> str | None:
     return (moment if time else moment.date()).isoformat()
 
 
-def _outline(document: Any) -> list[Bookmark]:
+def _outline(document: Any, pages: int) -> list[Bookmark]:
+    first = raw.FPDFBookmark_GetFirstChild(document, None)
+    # pdfium searches the whole page tree for each target that is not a page it has met.
+    for index in range(pages if first else 0):
+        raw.FPDF_GetPageSizeByIndexF(document, index, raw.FS_SIZEF())
     bookmarks: list[Bookmark] = []
     seen: set[int] = set()  # a damaged outline may run in a circle
-    waiting = [(raw.FPDFBookmark_GetFirstChild(document, None), 1)]
+    waiting = [(first, 1)]
     while waiting and len(seen) < MAX_BOOKMARKS:
         mark, level = waiting.pop()
         if not mark or (address := ctypes.addressof(mark.contents)) in seen:

@@ -7,7 +7,10 @@ most of its text is upright. `y` grows downwards. Text is plain and in logical o
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple, Protocol
+
+from msgspec import Struct
 
 # A gap wider than this many font sizes ends a Line: it may be a gutter or a cell's edge.
 WIDE_GAP = 0.8
@@ -33,7 +36,7 @@ class Rect(NamedTuple):
     bottom: float
 
 
-class Style(NamedTuple):
+class Style(Struct, frozen=True, gc=False):
     """Equal styles mean the same role, so OCR should snap its measured sizes to a few values."""
 
     size: float  # the font size in points
@@ -44,7 +47,7 @@ class Style(NamedTuple):
     faint: bool = False  # large and pale or see-through, as watermarks are
 
 
-class Word(NamedTuple):
+class Word(Struct, frozen=True, gc=False):
     """Text between spaces. It is as high as its line."""
 
     text: str
@@ -52,7 +55,7 @@ class Word(NamedTuple):
     right: float
 
 
-class Span(NamedTuple):
+class Span(Struct, frozen=True, gc=False):
     """A stretch of a line in one style. A space between two spans ends the first."""
 
     text: str
@@ -60,7 +63,7 @@ class Span(NamedTuple):
     raised: bool = False  # a superscript
 
 
-class Line(NamedTuple):
+class Line(Struct, frozen=True, gc=False):
     """Words on one baseline with no `WIDE_GAP` between them.
 
     So a printed row may be several Lines: table cells, a bullet and its text, or now and then
@@ -148,10 +151,22 @@ def line_of(words: Sequence[Word], baseline: float, style: Style) -> Line:
 
 def bounds(things: Iterable[Boxed]) -> Rect:
     """The smallest box around one or more things."""
-    lefts, tops, rights, bottoms = zip(
-        *[(t.left, t.top, t.right, t.bottom) for t in things], strict=True
-    )
-    return Rect(min(lefts), min(tops), max(rights), max(bottoms))
+    left = top = inf
+    right = bottom = -inf
+    for thing in things:
+        left = thing.left if thing.left < left else left
+        top = thing.top if thing.top < top else top
+        right = thing.right if thing.right > right else right
+        bottom = thing.bottom if thing.bottom > bottom else bottom
+    return Rect(left, top, right, bottom)
+
+
+def area(box: Boxed) -> float:
+    return (box.right - box.left) * (box.bottom - box.top)
+
+
+def meet(a: Boxed, b: Boxed) -> bool:
+    return a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom
 
 
 def holds(box: Boxed, thing: Boxed) -> bool:

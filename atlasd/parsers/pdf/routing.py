@@ -9,20 +9,21 @@ from atlasd.failure import ParseError, Reason
 from atlasd.parsers.contract import Input
 from atlasd.parsers.pdf.confidence import judge
 from atlasd.parsers.pdf.reading import PageReader
-from atlasd.parsers.pdf.reading.ink import is_blank
 from atlasd.parsers.pdf.reading.second import mended, read_anew, with_tex_ligatures, without_damage
 from atlasd.parsers.pdf.sheet import Sheet
 from atlasd.rules.pdf import PdfRules
 
 PAGES_AT_ONCE = 400
+MAX_OPENINGS = 4  # each reads the whole index again
 _UNOPENED = Sheet((), "pdfium", "garbled")
 
 
 def read_pages(pdf: Any, file: Input, rules: PdfRules) -> list[Sheet]:
     """Every page of an open `pypdfium2.PdfDocument`."""
     sheets: list[Sheet] = []
-    for start in range(0, len(pdf), PAGES_AT_ONCE):
-        indices = range(start, min(start + PAGES_AT_ONCE, len(pdf)))
+    step = max(PAGES_AT_ONCE, len(pdf) // MAX_OPENINGS + 1)
+    for start in range(0, len(pdf), step):
+        indices = range(start, min(start + step, len(pdf)))
         # pdfium keeps all that it has parsed until the document is closed.
         is_all = len(indices) == len(pdf)
         with nullcontext(pdf) if is_all else closing(pypdfium2.PdfDocument(file.data)) as own:
@@ -51,6 +52,6 @@ def _from_text(pdf: Any, index: int, reader: PageReader) -> Sheet:
         theirs = read_anew(pdf, index, page)
         if 2 * len(theirs.lines) > len(page.lines) and not judge(theirs, unmapped=True).problem:
             return Sheet(without_damage(theirs), "pypdf")
-    elif problem == "image_only" and not page.lines and is_blank(pdf, index):
+    elif problem == "image_only" and not page.lines and reader.is_blank(index):
         return Sheet(page._replace(pictures=()), name)
     return Sheet(without_damage(page) if usable else (), name, problem)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from atlasd import markdown
-from atlasd.document import Block
+from atlasd.document import Block, block_of
 from atlasd.parsers.pdf.declared import Bookmark
 from atlasd.parsers.pdf.geometry import PageGeometry
 from atlasd.parsers.pdf.layout.blocks import blocks_of, note_block
@@ -38,7 +38,9 @@ def lay_out(
     turned_over = {number for number, page in pages.items() if is_right_to_left(page)}
     pages |= {number: mirrored(pages[number]) for number in turned_over}
     blocks = [
-        Block(kind, text, level, page, bbox=as_shown(box, pages[page], page in turned_over))
+        block_of(
+            (kind, text, level, page, (), None, as_shown(box, pages[page], page in turned_over))
+        )
         for kind, text, level, page, _, _, box in _blocks(pages, rules, outline, size)
         if page and box
     ]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from atlasd import markdown
-from atlasd.document import Block
+from atlasd.document import Block, block_of
 from atlasd.parsers.pdf.geometry import Boxed, bounds
 from atlasd.parsers.pdf.layout.cues import ALIGNED, text_indent
 from atlasd.parsers.pdf.layout.floats import Figure
@@ -151,5 +151,5 @@ def _float(placed: Placed, writer: Writer) -> Block | None:
 def _at(block: Block, rows: Sequence[Row]) -> Block:
     """On the page where it begins, with the box of what stands in that column."""
     column = rows[0].column
-    box = rows[0][1:5] if len(rows) == 1 else bounds([r for r in rows if r.column is column])
-    return Block(block.type, block.text, block.level, column.page, bbox=box)
+    box = bounds([row for row in rows if row.column is column])
+    return block_of((block.type, block.text, block.level, column.page, (), None, box))

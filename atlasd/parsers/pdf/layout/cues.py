@@ -12,7 +12,7 @@ ALIGNED = 0.45
 SLACK = 1.0  # a typesetter may break a line although the next word would just fit
 SAME_SIZE = 0.06
 
-LEADERS = re.compile(r"(?:[.·…] ?){4}\s*\S{1,12}(?:, \S{1,6})*$|\. \. \d+$")
+LEADERS = re.compile(r"[.·…] ?(?:(?:[.·…] ?){3}\s*\S{1,12}(?:, \S{1,6})*|(?<=\. )\. \d+)$")
 _BOX = re.compile("[☐☒☑]")
 _OPEN_NUMBER = re.compile(r"(?:\+\d|\(\d{2,4}\)|\d{3,4}[ -]\d{3,4}\b|\d-$)[\d ()-]*$")
 _OPEN_ADDRESS = re.compile(r"\w@[\w-]*\.?$")
@@ -90,10 +90,11 @@ def cuts_a_value(last: Row, row: Row) -> bool:
 def margin_of(rows: Sequence[Row], following: Row) -> float:
     """An abstract or a quotation has a right margin of its own."""
     column = following.column
-    longest = max([row.right for row in rows[-4:]] + [following.right])
-    inset = min(rows[-1].indent, following.indent)
-    if inset > following.size and len(rows) > 1 and abs(column.right - longest - inset) < inset / 2:
-        return longest
+    if len(rows) > 1 and rows[-1].indent > following.size < following.indent:
+        inset = min(rows[-1].indent, following.indent)
+        longest = max([row.right for row in rows[-4:]] + [following.right])
+        if abs(column.right - longest - inset) < inset / 2:
+            return longest
     return column.right
 
 
@@ -101,6 +102,6 @@ def matches(last: Row, row: Row, norms: Norms) -> bool:
     """Whether two rows are set like parts of one paragraph."""
     if last.tag != row.tag and "H" in (last.tag[:1], row.tag[:1]):
         return False
-    if same_size(last.size, row.size):
+    if last.size == row.size or same_size(last.size, row.size):
         return True
     return (last.mono or row.mono) and same_size(prose_size(last, norms), prose_size(row, norms))

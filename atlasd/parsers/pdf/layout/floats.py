@@ -5,7 +5,19 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from atlasd.parsers.pdf.geometry import Boxed, Line, PageGeometry, Rect, Slanted, bounds, holds
+from msgspec import Struct
+from msgspec.structs import replace
+
+from atlasd.parsers.pdf.geometry import (
+    Boxed,
+    Line,
+    PageGeometry,
+    Rect,
+    Slanted,
+    area,
+    bounds,
+    holds,
+)
 from atlasd.parsers.pdf.tables import Table, find_tables
 from atlasd.rules.pdf import PdfRules
 
@@ -36,7 +48,7 @@ class Figure(NamedTuple):
     alt: str  # the file's own description, else the words within the drawing
 
 
-class Float(NamedTuple):
+class Float(Struct, frozen=True, gc=False):
     left: float
     top: float
     right: float
@@ -109,7 +121,7 @@ def _figure_boxes(
         Rect(*picture[:4])
         for picture in page.pictures
         if min(picture.right - picture.left, picture.bottom - picture.top) > SMALLEST_PICTURE * em
-        if _area(picture) < largest
+        if area(picture) < largest
     ]
     captions = [line for line in lines if FIGURE_CAPTION.match(line.text)]
     drawings: list[Rect] = []
@@ -119,7 +131,7 @@ def _figure_boxes(
         parts = [
             part
             for part in parts
-            if part.left > 0 and part.right < page.width and _area(part) < largest
+            if part.left > 0 and part.right < page.width and area(part) < largest
             if not any(holds(table, part) for table in tables)
         ]
         for caption in captions[:MAX_FIGURES]:
@@ -152,10 +164,6 @@ def _is_listing(lines: Sequence[Line]) -> bool:
     return 2 * sum(line.style.mono for line in lines) > len(lines)
 
 
-def _area(box: Boxed) -> float:
-    return (box.right - box.left) * (box.bottom - box.top)
-
-
 def _is_prose(line: Line, em: float) -> bool:
     return line.text.count(" ") >= PROSE_WORDS - 1 and line.style.size > 0.9 * em
 
@@ -177,7 +185,7 @@ def _drawing_near(
     floor = min((w.top for w in walls if w.top >= start), default=float("inf"))
     for top, bottom in ((ceiling, caption.top), (start, floor)):
         room = [part for part in parts if top - 2 <= part.top and part.bottom <= bottom + 2]
-        reach = caption._replace(bottom=start)
+        reach = replace(caption, bottom=start)
         members = [part for part in room if _gap(part, reach) < CAPTION_REACH * em]
         for _ in range(MAX_GROWTH if members else 0):
             box = bounds(members)

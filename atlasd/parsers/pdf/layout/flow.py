@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from atlasd.parsers.pdf.geometry import Boxed, bounds
 from atlasd.parsers.pdf.layout.cues import (
     ALIGNED,
@@ -150,7 +152,7 @@ def _join_tables(result: list[Part], second: Placed) -> bool:
         return False
     table = continued(upper, lower)
     if table:
-        whole = first.float._replace(content=table)
+        whole = replace(first.float, content=table)
         result[-1] = Placed(whole, first.column, first.caption or second.caption)
     return table is not None
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from atlasd.parsers.pdf.geometry import PageGeometry, Span
 from atlasd.parsers.pdf.layout.floats import Float
 from atlasd.parsers.pdf.layout.rows import Row
@@ -40,12 +42,16 @@ class Footnotes:
 
     def take(self, columns: Sequence[Items], page: PageGeometry) -> list[Items]:
         """The page's columns without their notes."""
-        columns = [[_with_raised_digits(item) for item in items] for items in columns]
-        marks = _marks(row for items in columns for row in items if isinstance(row, Row))
+        columns = [_with_raised_digits(items) for items in columns]
+        marks = _marks(
+            [row for items in columns for row in items if isinstance(row, Row) and row.spans[1:]]
+        )
         return [self._body_of(items, marks, page) for items in columns]
 
     def _body_of(self, items: Items, marks: dict[str, list[Span]], page: PageGeometry) -> Items:
         foot = self._foot(items, page)
+        if not foot:
+            return items
         openings = {
             index: opening
             for index, row in enumerate(foot)
@@ -132,14 +138,21 @@ def _is_ruled(row: Row, page: PageGeometry) -> bool:
     )
 
 
-def _with_raised_digits(row: Row | Float) -> Row | Float:
+def _with_raised_digits(items: Items) -> Items:
     """Some fonts have raised digits of their own, which stand on the baseline."""
-    if not isinstance(row, Row) or row.text.isascii() or not _RAISED_NUMBER.search(row.text):
-        return row
+    return [
+        _as_raised(row)
+        if isinstance(row, Row) and not row.text.isascii() and _RAISED_NUMBER.search(row.text)
+        else row
+        for row in items
+    ]
+
+
+def _as_raised(row: Row) -> Row:
     spans = [
         Span(text.translate(_LEVEL_DIGITS), span.style, span.raised or index % 2 == 1)
         for span in row.spans
         for index, text in enumerate(_RAISED_NUMBER.split(span.text))
         if text
     ]
-    return row._replace(spans=spans)
+    return replace(row, spans=spans)

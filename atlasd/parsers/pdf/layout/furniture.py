@@ -28,7 +28,8 @@ CLEAR = 0.9  # font sizes of white between furniture and the text
 LONG_LINE = 12  # words
 LARGER = 1.15  # than the body text
 
-_NUMBER = re.compile(r"\d{1,5}|\b(?=[ivxlc]+\b)c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})\b")
+# It opens with one character class, which lets the engine skip plain text quickly.
+_NUMBER = re.compile(r"[\divxlc](?:(?<=\d)\d{0,4}|(?<!\w.)[ivxlc]*\b)")
 _PAGE_WORD = r"(page|pg?\.|seite|página|pagina|strona|sida|side|стр\.?|第) ?"
 _PAGED = re.compile(rf"\b{_PAGE_WORD}\d|[-–—|·] \d+$|^\d+ [-–—|·]", re.I)
 _PAGE_NUMBER = re.compile(

@@ -52,7 +52,7 @@ def with_headings(parts: Sequence[Part], outline: Sequence[Bookmark], norms: Nor
         typed |= _set_off(modest, parts, short, looks, {*listed, *typed})
     levels = levels_of(listed, typed, looks, short, may_shift=not tagged)
     return [
-        part._replace(kind="text", level=min(levels[index], DEEPEST))
+        Passage("text", part.rows, min(levels[index], DEEPEST))
         if index in levels and isinstance(part, Passage)
         else part
         for index, part in enumerate(parts)

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import groupby, pairwise
-from operator import itemgetter
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -32,15 +31,19 @@ class Writer(NamedTuple):
     def inline(self, rows: Sequence[Row], skip: int = 0, breaks: bool = True) -> str:
         """Without the first `skip` characters. With `breaks`, rows that end early stay lines."""
         pieces: list[tuple[int, str]] = []
-        for index, row in enumerate(rows):
-            if pieces:
-                self._join(pieces, rows[index - 1], row, breaks)
-            self._add(pieces, row, 0 if index else skip)
-        stretches = [
-            _written(kind, "".join([text for _, text in same]))
-            for kind, same in groupby(pieces, itemgetter(0))
-        ]
-        return "".join(stretches).strip()
+        last = None
+        for row in rows:
+            if last and pieces:
+                self._join(pieces, last, row, breaks)
+            self._add(pieces, row, skip)
+            last, skip = row, 0
+        written, held, stretch = [], _SYNTAX, ""
+        for kind, text in pieces:
+            if kind != held:
+                written.append(_written(held, stretch))
+                held, stretch = kind, ""
+            stretch += text
+        return "".join([*written, _written(held, stretch)]).strip()
 
     def _join(self, pieces: list[tuple[int, str]], last: Row, row: Row, breaks: bool) -> None:
         kind, text = pieces[-1]
@@ -54,7 +57,7 @@ class Writer(NamedTuple):
             pieces.append((_CODE if in_code else _TEXT, glue))
 
     def _add(self, pieces: list[tuple[int, str]], row: Row, skip: int) -> None:
-        term_end = _term_end(row)
+        term_end = _term_end(row) if len(row.lines) > 1 else 0
         for place, span in enumerate(row.spans, 1):
             text = span.text
             if skip:
@@ -81,7 +84,7 @@ class Writer(NamedTuple):
 
 def _term_end(row: Row) -> int:
     """The number of spans in a term that stands well apart from its meaning, else 0."""
-    if len(row.lines) < 2 or row.lines[1].left - row.lines[0].right < 1.5 * row.size:
+    if row.lines[1].left - row.lines[0].right < 1.5 * row.size:
         return 0
     return len(row.lines[0].spans)
 
@@ -108,7 +111,7 @@ def listing(rows: Sequence[Row]) -> str:
     """With the indentation, the alignment and the blank lines that the page shows."""
     words = [[word for line in row.lines for word in line.words()] for row in rows]
     longest = [max(row, key=lambda word: len(word.text)) for row in words]
-    letter = median((w.right - w.left) / (len(w.text) or 1) for w in longest) or 1
+    letter = median([(w.right - w.left) / (len(w.text) or 1) for w in longest]) or 1
     steps = [b.baseline - a.baseline if a.column is b.column else 0 for a, b in pairwise(rows)]
     pitch = min(filter(None, steps), default=1)
     pitch = pitch if pitch < 2 * rows[0].size else 1.2 * rows[0].size
@@ -119,8 +122,9 @@ def listing(rows: Sequence[Row]) -> str:
         parts: list[str] = []
         end = row.column.left + margin
         for word in own:
-            spaces = min(round((word.left - end) / letter), MAX_SPACES)
-            parts.append(" " * max(spaces, 1 if parts else 0) + word.text)
+            spaces = round((word.left - end) / letter)
+            parts += (" " * min(spaces, MAX_SPACES) if spaces > 1 or not parts else " ", word.text)
             end = word.right
         lines.append("".join(parts))
-    return "\n".join(lines).translate(_STRAIGHT)
+    text = "\n".join(lines)
+    return text if text.isascii() else text.translate(_STRAIGHT)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from atlasd.document import Box
 from atlasd.parsers.pdf.geometry import Line, PageGeometry, Rect, Word
 from atlasd.parsers.pdf.scripts import runs_right_to_left
@@ -20,7 +22,8 @@ def mirrored(page: PageGeometry) -> PageGeometry:
 
     return page._replace(
         lines=[
-            line._replace(
+            replace(
+                line,
                 left=width - line.right,
                 right=width - line.left,
                 words=partial(_mirrored_words, line, width),
@@ -36,7 +39,7 @@ def mirrored(page: PageGeometry) -> PageGeometry:
 
 
 def _mirrored_words(line: Line, width: float) -> list[Word]:
-    return [Word(text, width - right, width - left) for text, left, right in line.words()]
+    return [Word(word.text, width - word.right, width - word.left) for word in line.words()]
 
 
 def as_shown(box: Box, page: PageGeometry, was_mirrored: bool) -> Box:
@@ -49,8 +52,8 @@ def as_shown(box: Box, page: PageGeometry, was_mirrored: bool) -> Box:
         left, top, right, bottom = top, width - right, bottom, width - left
         width, height = height, width
     return (
-        round(max(left, 0), 1),
-        round(max(top, 0), 1),
-        round(min(right, width), 1),
-        round(min(bottom, height), 1),
+        round(left, 1) if left > 0 else 0.0,
+        round(top, 1) if top > 0 else 0.0,
+        round(right if right < width else width, 1),
+        round(bottom if bottom < height else height, 1),
     )

@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from atlasd.parsers.pdf.geometry import PageGeometry
 from atlasd.parsers.pdf.layout.floats import Float
@@ -11,12 +12,13 @@ from atlasd.parsers.pdf.layout.order import Region
 from atlasd.parsers.pdf.layout.rows import Column, Row
 
 DEEPEST_INDENT = 8  # font sizes; a page may hold nothing but the inside of a list
+FULL_LINE = 50  # characters
 DEFAULT_LEADING = 1.25
 TYPEWRITTEN = 0.9  # with this share of text in a monospaced font, that font does not mean code
 SENTENCE_ENDS = tuple(".!?:。！？：؟")
 
 
-class Norms(NamedTuple):
+class Norms(Struct, frozen=True, gc=False):
     size: float
     bold: bool  # the body itself is bold, so that bold marks nothing
     typewritten: bool
@@ -27,8 +29,9 @@ class Norms(NamedTuple):
     listing_sizes: frozenset[float]  # of monospaced rows that follow one another
 
     def pitch(self, size: float) -> float:
-        leading = self.pitches.get(self.size, DEFAULT_LEADING * self.size) / self.size
-        return self.pitches.get(size) or leading * size
+        if size in self.pitches:
+            return self.pitches[size]
+        return self.pitches.get(self.size, DEFAULT_LEADING * self.size) / self.size * size
 
 
 def body_size(pages: Iterable[PageGeometry]) -> float:
@@ -37,7 +40,9 @@ def body_size(pages: Iterable[PageGeometry]) -> float:
     code: dict[float, int] = defaultdict(int)
     for page in pages:
         for line in page.lines:
-            (code if line.style.mono else prose)[line.style.size] += min(len(line.text), 50) ** 2
+            style, length = line.style, len(line.text)
+            weight = length * length if length < FULL_LINE else FULL_LINE**2
+            (code if style.mono else prose)[style.size] += weight
     sizes = prose if sum(prose.values()) > (1 - TYPEWRITTEN) / 3 * sum(code.values()) else code
     return max(sizes, key=sizes.__getitem__, default=10.0)
 
@@ -49,10 +54,11 @@ def columns_of(regions: Sequence[tuple[int, Region]], em: float) -> list[Column]
     for (page, region), left in zip(regions, lefts, strict=True):
         votes[page % 2, round(left)] += len(region.items)
     reach = round(min(DEEPEST_INDENT * em, 200))
+    used = {x for _, x in votes}
     origins = {
         # Odd and even pages may have margins of their own.
         (side, x): max(
-            range(x, x - reach - 1, -1),
+            sorted(used.intersection(range(x - reach, x + 1)), reverse=True),
             key=lambda at: 3 * votes.get((side, at), 0) + votes.get((1 - side, at), 0),
         )
         for side, x in votes
@@ -77,19 +83,25 @@ def _right_margin(left: float, longest: float, limit: float) -> float:
     return max(longest, left + (limit - left) / 2)
 
 
+def _is_typewritten(monospaced: Sequence[str], letters: int) -> bool:
+    mono = sum(map(len, monospaced))
+    words = (word for text in monospaced for word in text.split() if word.isalpha())
+    return mono > TYPEWRITTEN * letters and sum(len(word) + 1 for word in words) > 0.6 * mono
+
+
 def norms_of(columns: Iterable[Sequence[Row | Float]], size: float) -> Norms:
     steps: dict[float, Counter[float]] = defaultdict(Counter)
     hosts: dict[tuple[float, bool], Counter[float]] = defaultdict(Counter)
     listings: Counter[float] = Counter()
-    letters = bold = mono = mono_words = wrapped = flush = 0
+    mono: list[str] = []
+    letters = bold = wrapped = flush = 0
     for items in columns:
         rows = [row for row in items if isinstance(row, Row)]
         for row in rows:
             letters += len(row.text)
             bold += row.bold and len(row.text)
             if row.mono:
-                mono += len(row.text)
-                mono_words += sum(len(word) + 1 for word in row.text.split() if word.isalpha())
+                mono.append(row.text)
             elif len(row.spans) > 1:
                 for span in row.spans:
                     if span.style.mono:
@@ -109,7 +121,7 @@ def norms_of(columns: Iterable[Sequence[Row | Float]], size: float) -> Norms:
     return Norms(
         size=size,
         bold=bold > 0.7 * letters,
-        typewritten=mono > TYPEWRITTEN * letters and mono_words > 0.6 * mono,
+        typewritten=_is_typewritten(mono, letters),
         justified=flush > 0.6 * wrapped > 2,
         pitches={
             own: counts.most_common(1)[0][0]

@@ -123,23 +123,26 @@ class _Cutter(NamedTuple):
         order = [self.drawn[id(item)] for item in items]
         # Of each item and all below it.
         earliest, last = (list(accumulate(reversed(order), pick))[::-1] for pick in (min, max))
+        # Of all above each item.
+        first = list(accumulate(order, min, initial=order[0]))
+        latest = list(accumulate(order, max, initial=-1))
         on_right = set(map(id, band.right))
         prose = self._is_prose(band.left) and self._is_prose(band.right)
         last_right = max(item.top for item in band.right)
-        section, bottom, first, latest = Band([], []), 0.0, order[0], -1
+        section, bottom = Band([], []), 0.0
         for index, item in enumerate(items):
             white = item.top - bottom
-            is_large, is_below = _size(item) > 1.1 * self.em, item.top > last_right
-            # No column ends in a heading: that belongs to the text across the page below.
-            is_apart = is_below and (last[index] < first or (is_large and item is items[-1]))
-            if section.left and section.right and (earliest[index] > latest or is_apart):
-                opens = is_large or is_below
-                if white > SECTION_GAP * self.em * (1 if opens else 2.5 if prose else 0.6):
+            if white > 0.6 * SECTION_GAP * self.em and section.left and section.right:
+                is_large, is_below = _size(item) > 1.1 * self.em, item.top > last_right
+                # No column ends in a heading: that belongs to the text across the page below.
+                is_apart = last[index] < first[index] or (is_large and item is items[-1])
+                gap = 1 if is_large or is_below else 2.5 if prose else 0.6
+                is_cut = earliest[index] > latest[index] or (is_below and is_apart)
+                if is_cut and white > gap * SECTION_GAP * self.em:
                     yield self._as_drawn(section)
                     section = Band([], [])
             section[id(item) in on_right].append(item)
-            bottom, latest = max(bottom, item.bottom), max(latest, order[index])
-            first = min(first, order[index])
+            bottom = item.bottom if item.bottom > bottom else bottom
         yield self._as_drawn(section)
 
     def _as_drawn(self, band: Band) -> Band:

@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from atlasd.parsers.pdf.layout.cues import (
     ALIGNED,
     LEADERS,
@@ -32,7 +35,7 @@ STACKED = 0.8
 _SURE_MARKER = re.compile(f"[{BULLETS}]")
 
 
-class Passage(NamedTuple):
+class Passage(Struct, frozen=True, gc=False):
     kind: Literal["text", "item", "code"]
     rows: list[Row]
     level: int = 0  # of a heading
@@ -64,8 +67,7 @@ def passages_of(items: Sequence[Row | Float], column: Column, norms: Norms) -> l
 
 def _passages(rows: Sequence[Row], norms: Norms) -> Iterator[Passage]:
     current: Passage | None = None
-    for index, row in enumerate(rows):
-        following = rows[index + 1] if index + 1 < len(rows) else None
+    for above, row, following in zip([None, *rows], rows, [*rows[1:], None], strict=False):
         if current and current.kind == "code":
             goes_on = continues_listing(current.rows, row, following)
         else:
@@ -75,7 +77,7 @@ def _passages(rows: Sequence[Row], norms: Norms) -> Iterator[Passage]:
             continue
         if current:
             yield current
-        if run_in := _run_in_heading(row, rows[index - 1] if index else None, following):
+        if run_in := _run_in_heading(row, above, following):
             yield Passage("text", [run_in[0]])
             current = Passage("text", [run_in[1]])
         elif opens_item(row, norms):
@@ -100,11 +102,11 @@ def _run_in_heading(row: Row, above: Row | None, below: Row | None) -> tuple[Row
         return None  # a term beside its meaning
     cut = len(title.spans)
     return (
-        row._replace(
-            text=title.text, spans=title.spans, lines=[title], right=title.right, bold=True
+        replace(
+            row, text=title.text, spans=title.spans, lines=[title], right=title.right, bold=True
         ),
-        row._replace(
-            text=row.text[len(title.text) + 1 :], spans=row.spans[cut:], lines=row.lines[1:]
+        replace(
+            row, text=row.text[len(title.text) + 1 :], spans=row.spans[cut:], lines=row.lines[1:]
         ),
     )
 
@@ -119,7 +121,7 @@ def _continues_text(passage: Passage, row: Row, norms: Norms) -> bool:
         return True  # the levels of a displayed formula
     if row.drawn_bullet or row.panel != last.panel or not matches(last, row, norms):
         return False
-    size = max(last.size, row.size)
+    size = row.size if row.size > last.size else last.size
     full = is_full(last, row, margin_of(rows, row))
     finished = is_finished(last)
     extra = (row.baseline - last.baseline - norms.pitch(prose_size(last, norms))) / size

@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
 from operator import attrgetter
-from typing import NamedTuple
 
-from atlasd.parsers.pdf.geometry import Line, PageGeometry, Rect, Span, bounds
+from msgspec import Struct
+from msgspec.structs import replace
+
+from atlasd.parsers.pdf.geometry import Line, PageGeometry, Rect, Span, Style, bounds
 from atlasd.parsers.pdf.layout.floats import Float
 from atlasd.parsers.pdf.layout.order import Item
 
@@ -26,15 +27,14 @@ _MARKER = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Column:
+class Column(Struct, frozen=True, eq=False):
     page: int
     left: float  # the margins, even where no row reaches them
     right: float
     aside: bool
 
 
-class Row(NamedTuple):
+class Row(Struct, frozen=True, gc=False):
     text: str
     left: float
     top: float
@@ -48,17 +48,11 @@ class Row(NamedTuple):
     spans: Sequence[Span]
     lines: Sequence[Line]
     column: Column
-    marker: str = ""  # what may be a list item's bullet or number; `text` begins with it
-    drawn_bullet: Rect | None = None
-    panel: Rect | None = None  # the shading that it stands on
-
-    @property
-    def indent(self) -> float:
-        return self.left - self.column.left
-
-    @property
-    def tag(self) -> str:
-        return self.lines[0].tag
+    indent: float
+    tag: str  # of its first line
+    marker: str  # what may be a list item's bullet or number; `text` begins with it
+    drawn_bullet: Rect | None
+    panel: Rect | None  # the shading that it stands on
 
 
 class Backdrop:
@@ -66,7 +60,7 @@ class Backdrop:
 
     def __init__(self, page: PageGeometry, em: float) -> None:
         smallest, largest = (share * em for share in BULLET_SIZES)
-        self._dots = sorted(
+        self.dots = sorted(
             (
                 box
                 for box in (*page.curves, *page.fills, *(Rect(*p[:4]) for p in page.pictures))
@@ -75,22 +69,20 @@ class Backdrop:
             ),
             key=attrgetter("top"),
         )
-        self._dot_tops = [dot.top for dot in self._dots]
+        self._dot_tops = [dot.top for dot in self.dots]
         wide = (f for f in page.fills if 8 * em < f.right - f.left < 0.98 * page.width)
-        self._panels = _merged(sorted(wide, key=attrgetter("top")))[:MAX_PANELS]
+        self.panels = _merged(sorted(wide, key=attrgetter("top")))[:MAX_PANELS]
 
     def bullet_before(self, line: Line) -> Rect | None:
-        if not self._dots:
-            return None
         first = bisect_left(self._dot_tops, line.top)
-        for dot in self._dots[first : bisect_left(self._dot_tops, line.baseline, first)]:
+        for dot in self.dots[first : bisect_left(self._dot_tops, line.baseline, first)]:
             if 0 < line.left - dot.right < BULLET_REACH * line.style.size:
                 return dot
         return None
 
     def panel_under(self, line: Line, right: float) -> Rect | None:
         size = line.style.size
-        for panel in self._panels:
+        for panel in self.panels:
             if (
                 panel.top < line.baseline < panel.bottom
                 and panel.left - 1 < line.left < panel.right
@@ -119,13 +111,13 @@ def _merged(fills: Sequence[Rect]) -> list[Rect]:
 
 def rows_of(items: Sequence[Item], column: Column, backdrop: Backdrop) -> list[Row | Float]:
     """From top to bottom."""
-    floats = [item for item in items if isinstance(item, Float)]
     lines = [item for item in items if isinstance(item, Line)]
     groups: list[list[Line]] = []
     baseline = size = 0.0
     for line in sorted(_with_drop_caps(lines), key=attrgetter("baseline")):
         own = line.style.size
-        if groups and line.baseline - baseline < SAME_ROW * min(max(own, size), 2 * own, 2 * size):
+        step = (line.baseline - baseline) / SAME_ROW
+        if groups and step < 2 * own and step < 2 * size and step < max(own, size):
             groups[-1].append(line)
         else:
             groups.append([line])
@@ -133,7 +125,10 @@ def rows_of(items: Sequence[Item], column: Column, backdrop: Backdrop) -> list[R
         if own > size:
             baseline, size = line.baseline, own
     rows: list[Row | Float] = [_row(group, column, backdrop) for group in groups]
-    return sorted([*rows, *floats], key=attrgetter("top")) if floats else rows
+    if len(lines) < len(items):
+        rows += [item for item in items if isinstance(item, Float)]
+        rows.sort(key=attrgetter("top"))
+    return rows
 
 
 def _with_drop_caps(lines: list[Line]) -> list[Line]:
@@ -150,9 +145,9 @@ def _with_drop_caps(lines: list[Line]) -> list[Line]:
         if len(beside) > 1:
             first = min(beside, key=attrgetter("top"))
             spans = (Span(cap.text, first.style), *first.spans)
-            changed = {id(line): line._replace(left=cap.left) for line in beside}
-            changed[id(first)] = changed[id(first)]._replace(
-                text=cap.text + first.text, spans=spans
+            changed = {id(line): replace(line, left=cap.left) for line in beside}
+            changed[id(first)] = replace(
+                changed[id(first)], text=cap.text + first.text, spans=spans
             )
             lines = [changed.get(id(line), line) for line in lines if line is not cap]
     return lines
@@ -160,35 +155,50 @@ def _with_drop_caps(lines: list[Line]) -> list[Line]:
 
 def _row(lines: list[Line], column: Column, backdrop: Backdrop) -> Row:
     first = lines[0]
-    text, left, top, right, bottom, baseline, style, spans = first[:8]
-    if len(lines) > 1:
+    if len(lines) == 1:
+        text, baseline, style, spans = first.text, first.baseline, first.style, first.spans
+        left, top, right, bottom = first.left, first.top, first.right, first.bottom
+    else:
         lines = _without_shadows(sorted(lines, key=attrgetter("left")))
         first, widest = lines[0], max(lines, key=lambda line: line.right - line.left)
         text = " ".join([line.text for line in lines])
         left, top, right, bottom = bounds(lines)
         baseline, style = widest.baseline, widest.style
         spans = tuple([span for line in lines for span in _spaced(line, widest, lines[-1])])
-    size, bold, italic, mono = style[:4]
-    if len(spans) > 1:
-        # Punctuation around a word is often set in the font of the text around it.
-        styles = [s.style for s in spans if not s.raised and s.text.strip(" .,:;()")] or [style]
-        prose = [other for other in styles if not other.mono]
-        if mono:
-            size = max(
-                (s.style.size for s in spans if not (s.style.mono or s.raised)), default=size
-            )
-        bold = all(other.bold for other in prose or styles)
-        italic = all(other.italic for other in prose or styles)
-        mono = all(span.style.mono for span in spans)
+    if len(spans) == 1:
+        size, bold, italic, mono = style.size, style.bold, style.italic, style.mono
+    else:
+        size, bold, italic, mono = _shared_type(spans, style)
     match = _MARKER.match(text)
     return Row(
-        *(text, left, top, right, bottom, baseline, size, bold, italic, mono, spans),
-        tuple(lines),
-        column,
+        text, left, top, right, bottom, baseline, size, bold, italic, mono, spans, lines, column,
+        left - column.left,
+        first.tag,
         match[0] if match else "",
-        backdrop.bullet_before(first),
-        backdrop.panel_under(first, right),
-    )
+        backdrop.bullet_before(first) if backdrop.dots else None,
+        backdrop.panel_under(first, right) if backdrop.panels else None,
+    )  # fmt: skip
+
+
+def _shared_type(spans: Sequence[Span], main: Style) -> tuple[float, bool, bool, bool]:
+    """The size of the prose, and whether the whole is bold, italic and monospaced."""
+    prose: list[Style] = []
+    code: list[Style] = []
+    mono, size = True, 0.0
+    for span in spans:
+        style = span.style
+        mono = mono and style.mono
+        if span.raised:
+            continue
+        if not style.mono and style.size > size:
+            size = style.size
+        # Punctuation around a word is often set in the font of the text around it.
+        if span.text.strip(" .,:;()"):
+            (code if style.mono else prose).append(style)
+    bold = italic = True
+    for style in prose or code or [main]:
+        bold, italic = bold and style.bold, italic and style.italic
+    return size if main.mono and size else main.size, bold, italic, mono
 
 
 def _without_shadows(lines: Sequence[Line]) -> list[Line]:
@@ -204,7 +214,7 @@ def _spaced(line: Line, widest: Line, last: Line) -> Sequence[Span]:
     spans = list(line.spans)
     size = widest.style.size
     if line.style.size < 0.9 * size and widest.baseline - line.baseline > 0.2 * size:
-        spans = [span._replace(raised=True) for span in spans]
+        spans = [replace(span, raised=True) for span in spans]
     if line is not last:
-        spans[-1] = spans[-1]._replace(text=spans[-1].text + " ")
+        spans[-1] = replace(spans[-1], text=spans[-1].text + " ")
     return spans

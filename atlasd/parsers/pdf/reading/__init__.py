@@ -3,26 +3,30 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as raw
 
-from atlasd.parsers.pdf.geometry import Line, PageGeometry, Rect, holds
+from atlasd.parsers.pdf.geometry import PageGeometry, Rect, holds
 from atlasd.parsers.pdf.reading import native, vertical
 from atlasd.parsers.pdf.reading.bidi import lines_in_logical_order
 from atlasd.parsers.pdf.reading.fields import read_fields
 from atlasd.parsers.pdf.reading.fonts import Faces
-from atlasd.parsers.pdf.reading.frame import Frame, frame_of
+from atlasd.parsers.pdf.reading.frame import frame_of
 from atlasd.parsers.pdf.reading.graphics import read_graphics
+from atlasd.parsers.pdf.reading.ink import is_blank
 from atlasd.parsers.pdf.reading.layers import with_even_layer
 from atlasd.parsers.pdf.reading.lines import lines_from, slanted_from
 from atlasd.parsers.pdf.reading.runs import Run, RunReader
 from atlasd.parsers.pdf.reading.tags import Tags, read_tags
-from atlasd.parsers.pdf.reading.words import TextPage, text_of, words_of
-from atlasd.parsers.pdf.scripts import CJK_CHARS, RTL, RTL_CHARS
+from atlasd.parsers.pdf.reading.textpage import TextPage, text_of
+from atlasd.parsers.pdf.reading.unseen import without_unseen
+from atlasd.parsers.pdf.reading.words import words_of
+from atlasd.parsers.pdf.scripts import RTL
 
 _FROM_POSTSCRIPT = re.compile("ghostscript|distiller|pdfwriter|normalizer|ps2pdf|pstopdf", re.I)
-_NOT_WESTERN = re.compile(f"[{CJK_CHARS}{RTL_CHARS}]")
 
 
 class Reading(NamedTuple):
@@ -31,7 +35,7 @@ class Reading(NamedTuple):
 
 
 class _Text(NamedTuple):
-    frame: Frame
+    page: TextPage
     runs: list[Run]
     unmapped: bool
     both_ways: bool  # there is right-to-left text, so each run is one character
@@ -54,32 +58,48 @@ class PageReader:
         page = raw.FPDF_LoadPage(self._pdf.raw, index)
         if not page:
             return None
+        text_pages: list[Any] = []
         try:
-            return self._reading(page)
+            return self._reading(page, text_pages)
         finally:
+            for text_page in text_pages:
+                raw.FPDFText_ClosePage(text_page)
             raw.FPDF_ClosePage(page)
 
-    def _reading(self, page: Any) -> Reading:
+    def is_blank(self, index: int) -> bool:
+        """Of a page that opens: whether it is the scan of an empty sheet."""
+        with closing(self._pdf[index]) as page:
+            return is_blank(page.raw, frame_of(page.get_bbox(), page.get_rotation() // 90))
+
+    def _reading(self, page: Any, text_pages: list[Any]) -> Reading:
         shown = raw.FPDFPage_GetRotation(page)
-        text = self._text(page, shown)
+        text_pages.append(raw.FPDFText_LoadPage(page))
+        text = self._text(page, text_pages[-1], shown)
         if not text.in_columns and (turn := _turn_to_upright(text.runs)):
             # pdfium finds words and lines best on a page that is the right way up.
             raw.FPDFPage_SetRotation(page, (shown + turn) % 4)
-            text = self._text(page, (shown + turn) % 4)
+            text_pages.append(raw.FPDFText_LoadPage(page))
+            text = self._text(page, text_pages[-1], (shown + turn) % 4)
             raw.FPDFPage_SetRotation(page, shown)
-        frame, runs = text.frame, text.runs
+        frame = text.page.frame
         count = raw.FPDFPage_CountObjects(page)
         graphics = read_graphics(native.handle_of(page), count, frame.matrix)
+        runs = without_unseen(text.runs, text.page, page, graphics)
         tags = read_tags(page, bool(graphics.pictures)) if self._tagged else Tags({}, {}, {})
         level = with_even_layer([run for run in runs if not run.angle])
-        join = lines_in_logical_order if text.both_ways else lines_from
-        lines = join(level, lambda run: tags.of(run.item))
+        lines = (lines_in_logical_order if text.both_ways else lines_from)(level, tags.of)
         lines += read_fields(page, self._pdf.formenv, frame.matrix)
-        paper = Rect(0, 0, frame.width, frame.height)
+        width, height = frame.width, frame.height
+        paper = Rect(0, 0, width, height)
         geometry = PageGeometry(
-            frame.width,
-            frame.height,
-            [line for line in lines if line.text.strip() and _shows(paper, line)],
+            width,
+            height,
+            [
+                line
+                for line in lines
+                if line.baseline > 0 and line.top < height and line.right > 0 and line.left < width
+                if line.text.strip()
+            ],
             graphics.rulings,
             graphics.fills,
             graphics.curves,
@@ -89,41 +109,31 @@ class PageReader:
         )
         return Reading(geometry, text.unmapped)
 
-    def _text(self, page: Any, turns: int) -> _Text:
+    def _text(self, page: Any, text_page: Any, turns: int) -> _Text:
         box = raw.FS_RECTF()
         raw.FPDF_GetPageBoundingBox(page, box)
         crop = box.left, box.bottom, box.right, box.top
         frame = frame_of(crop, turns)
-        text_page = raw.FPDFText_LoadPage(page)
-        try:
-            text, handle = text_of(text_page), native.handle_of(text_page)
-            both_ways = in_columns = False
-            if not text.isascii() and _NOT_WESTERN.search(text):
-                both_ways = bool(RTL.search(text))
-                in_columns = vertical.is_in_columns(handle, text, frame)
-            if in_columns:
-                frame = frame_of(crop, (turns + vertical.TURN) % 4)
-            own = TextPage(handle, text, frame)
-            reader = RunReader(own, words_of(own, self._closely), self._faces)
-            runs = reader.characters() if both_ways or in_columns else reader.runs()
-            runs = vertical.as_rows(runs) if in_columns else runs
-            return _Text(frame, runs, reader.is_unmapped(), both_ways, in_columns)
-        finally:
-            raw.FPDFText_ClosePage(text_page)
-
-
-def _shows(paper: Rect, line: Line) -> bool:
-    return (
-        line.baseline > 0 and line.top < paper.bottom and line.right > 0 and line.left < paper.right
-    )
+        text, handle = text_of(text_page), native.handle_of(text_page)
+        both_ways = in_columns = False
+        if not text.isascii():
+            both_ways = bool(RTL.search(text))
+            in_columns = vertical.is_in_columns(handle, text, frame)
+        if in_columns:
+            frame = frame_of(crop, (turns + vertical.TURN) % 4)
+        own = TextPage(handle, text, frame)
+        reader = RunReader(own, words_of(own, self._closely), self._faces)
+        runs = reader.characters() if both_ways or in_columns else reader.runs()
+        runs = vertical.as_rows(runs) if in_columns else runs
+        return _Text(own, runs, reader.is_unmapped(), both_ways, in_columns)
 
 
 def _turn_to_upright(runs: Sequence[Run]) -> int:
-    if not any(run.angle for run in runs):
+    if not any(map(attrgetter("angle"), runs)):
         return 0
     letters: Counter[int] = Counter({0: 0})
     for run in runs:
         quarters = round(run.angle / 90)
         if abs(run.angle - 90 * quarters) < 5:
-            letters[quarters % 4] += sum(map(len, run.words))
+            letters[quarters % 4] += len(run.text) - run.text.count(" ")
     return letters.most_common(1)[0][0]

@@ -34,9 +34,9 @@ class Glyph(NamedTuple):
     run: Run
 
 
-def lines_in_logical_order(characters: Sequence[Run], tag_of: Callable[[Run], str]) -> list[Line]:
+def lines_in_logical_order(characters: Sequence[Run], tag_of: Callable[[int], str]) -> list[Line]:
     """`characters` has a run for each one, spaces included."""
-    page_runs_back = runs_right_to_left("".join([run.words[0] for run in characters]))
+    page_runs_back = runs_right_to_left("".join([run.text for run in characters]))
     lines = []
     for row in _rows(characters):
         pieces = list(_pieces(_glyphs(row)))
@@ -45,7 +45,9 @@ def lines_in_logical_order(characters: Sequence[Run], tag_of: Callable[[Run], st
             is_latin = 3 * len(RTL.findall(text)) < sum(map(str.isalpha, text))
             runs_back = runs_right_to_left(text) or (page_runs_back and not is_latin)
             ordered = _logical(piece, runs_back)
-            lines.append(_line(ordered, runs_back or not text.isascii(), tag_of(ordered[0].run)))
+            lines.append(
+                _line(ordered, runs_back or not text.isascii(), tag_of(ordered[0].run.item))
+            )
     return lines
 
 
@@ -62,7 +64,7 @@ def _rows(characters: Sequence[Run]) -> Iterator[list[Run]]:
 
 
 def _is_mark(run: Run) -> bool:
-    return unicodedata.category(run.words[0][0]) == "Mn"
+    return unicodedata.category(run.text[0]) == "Mn"
 
 
 def _glyphs(row: Sequence[Run]) -> list[Glyph]:
@@ -70,7 +72,7 @@ def _glyphs(row: Sequence[Run]) -> list[Glyph]:
     glyphs = []
     for (left, right), same in groupby((r for r in row if not _is_mark(r)), lambda r: r.edges):
         runs = list(same)
-        text = "".join([run.words[0] for run in runs])
+        text = "".join([run.text for run in runs])
         if RTL.match(text) and not _LIGATURE_IN_ORDER.fullmatch(text):
             text = text[::-1]  # pdfium turned these round with the rest of the word
         glyphs.append(Glyph(text.strip() or " ", left, right, runs[0]))
@@ -79,7 +81,7 @@ def _glyphs(row: Sequence[Run]) -> list[Glyph]:
     for mark in filter(_is_mark, row if letters else ()):
         middle = sum(mark.edges)
         base = min(letters, key=lambda i: abs(glyphs[i].left + glyphs[i].right - middle))
-        glyphs[base] = glyphs[base]._replace(text=glyphs[base].text + mark.words[0])
+        glyphs[base] = glyphs[base]._replace(text=glyphs[base].text + mark.text)
     return glyphs
 
 

@@ -11,7 +11,7 @@ _ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])([aeiouyıAEIOUYcnszrgCNSZRG])|(
 # Ligatures, Hebrew and Arabic letter shapes, and radicals that stand in for their ideographs.
 _SHAPES = re.compile("[\u2f00-\u2fd5\ufb00-\ufdf9\ufe70-\ufefc]")
 _SURROGATES = re.compile("[\ud800-\udfff]")
-_SUSPECT = re.compile(
+SUSPECT = re.compile(
     f"[{''.join(_ACCENTS)}¸\xad\u0300-\u036f\u200c-\u2011\u202a-\u202e\u2f00-\u2fd5\ud800-\uffff]"
 )
 _PLAIN = str.maketrans(
@@ -31,7 +31,7 @@ _PLAIN = str.maketrans(
 
 def cleaned(text: str) -> str:
     """Never adds or removes a space, so a line keeps its number of words."""
-    if not _SUSPECT.search(text):
+    if not SUSPECT.search(text):
         return text
     if _SURROGATES.search(text):
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

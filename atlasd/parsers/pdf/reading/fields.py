@@ -1,10 +1,13 @@
 """What was filled in: form fields, and text typed onto the page."""
 
+import ctypes
 from typing import Any
 
 import pypdfium2.raw as raw
+from msgspec.structs import replace
 
 from atlasd.parsers.pdf.geometry import Line, Rect, Style, Word, line_of
+from atlasd.parsers.pdf.reading import native
 from atlasd.parsers.pdf.reading.frame import Matrix
 from atlasd.parsers.pdf.reading.native import utf16
 
@@ -19,27 +22,30 @@ _CHOSEN = (raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 
 def read_fields(page: Any, form: Any, matrix: Matrix) -> list[Line]:
     """Each value as a line in its field's place, so that it is read after its label."""
-    lines = []
+    handle, lines = native.handle_of(page), []
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        note = raw.FPDFPage_GetAnnot(page, index)
+        address = native.note_at(handle, index)
+        note = native.handle(address)
         try:
-            words = _value(note, form).split()
-            place = raw.FS_RECTF()
-            if words and not raw.FPDFAnnot_GetFlags(note) & _UNSEEN:
-                raw.FPDFAnnot_GetRect(note, place)
-                box = matrix.rect(place.left, place.bottom, place.right, place.top)
-                lines.append(_line(words, box))
+            if native.note_kind(note) in (raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_WIDGET):
+                lines += _lines(ctypes.cast(address, raw.FPDF_ANNOTATION), form, matrix)
         finally:
-            raw.FPDFPage_CloseAnnot(note)
+            native.note_close(note)
     return lines
 
 
+def _lines(note: Any, form: Any, matrix: Matrix) -> list[Line]:
+    words = _value(note, form).split()
+    if not words or raw.FPDFAnnot_GetFlags(note) & _UNSEEN:
+        return []
+    place = raw.FS_RECTF()
+    raw.FPDFAnnot_GetRect(note, place)
+    return [_line(words, matrix.rect(place.left, place.bottom, place.right, place.top))]
+
+
 def _value(note: Any, form: Any) -> str:
-    subtype = raw.FPDFAnnot_GetSubtype(note)
-    if subtype == raw.FPDF_ANNOT_FREETEXT:
+    if raw.FPDFAnnot_GetSubtype(note) == raw.FPDF_ANNOT_FREETEXT:
         return utf16(raw.FPDFAnnot_GetStringValue, note, b"Contents")
-    if subtype != raw.FPDF_ANNOT_WIDGET:
-        return ""
     kind = raw.FPDFAnnot_GetFormFieldType(form, note) if form else -1
     if kind < 0:  # tools that merge files often lose the list of fields, and keep their values
         is_text = utf16(raw.FPDFAnnot_GetStringValue, note, b"FT") == "Tx"
@@ -66,4 +72,4 @@ def _line(texts: list[str], box: Rect) -> Line:
         words.append(Word(text, left, left + step * len(text)))
         left += step * (len(text) + 1)
     middle = min((box.top + box.bottom) / 2, box.top + SIZE)
-    return line_of(words, middle + 0.3 * SIZE, Style(SIZE))._replace(tag=FIELD)
+    return replace(line_of(words, middle + 0.3 * SIZE, Style(SIZE)), tag=FIELD)

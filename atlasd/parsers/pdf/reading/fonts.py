@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as raw
 
+from atlasd.parsers.pdf.reading import native
 from atlasd.parsers.pdf.scripts import CJK
 
 _FIXED_PITCH, _ITALIC, _FORCE_BOLD = 1, 1 << 6, 1 << 18
@@ -27,6 +28,7 @@ _MONO_NAME = re.compile(
 )
 _MEANINGLESS_NAME = re.compile(r"(CIDFont\+)?(F|T|TT|C|Font|R)?[\dA-F_.-]*(t\d+)?", re.I)
 _NARROW, _WIDE = re.compile(r"[iljtf]"), re.compile(r"[a-eghkm-su-z]")
+_NAME_SIZE = ctypes.c_size_t(256)
 SAMPLE_WORDS = 12
 EVEN_PITCH = 1.03  # the widest letters of a monospaced font over its narrowest, as measured
 BOLD_WEIGHT = 600
@@ -44,16 +46,16 @@ class Faces:
 
     def __init__(self) -> None:
         self._settled: dict[bytes, Face] = {}
-        self._name = ctypes.create_string_buffer(256)
+        self._name = ctypes.create_string_buffer(_NAME_SIZE.value)
 
     def of(self, address: int, words: Iterable[tuple[str, float]]) -> Face:
         """`words` are set in this font, each with its width in font sizes."""
-        font = ctypes.cast(address, raw.FPDF_FONT)
         self._name.value = b""
-        raw.FPDFFont_GetBaseFontName(font, self._name, len(self._name))
+        native.font_name(native.handle(address), self._name, _NAME_SIZE)
         name = self._name.value
         if face := self._settled.get(name):
             return face
+        font = ctypes.cast(address, raw.FPDF_FONT)
         face = _declared(name, max(raw.FPDFFont_GetFlags(font), 0))
         if _MEANINGLESS_NAME.fullmatch(face.name):
             face = face._replace(bold=face.bold or _is_bold(font), name=face.name or hex(address))

@@ -1,5 +1,6 @@
 """From a file's own coordinates to those of the upright, cropped page."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from atlasd.parsers.pdf.geometry import Rect
@@ -21,7 +22,7 @@ class Matrix(NamedTuple):
         a, b, c, d, e, f = self
         if b == c == 0:
             x0, y0, x1, y1 = a * x0 + e, d * y0 + f, a * x1 + e, d * y1 + f
-            return Rect(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
+            return spanned(x0, y0, x1, y1)
         xs, ys = zip(*[self.point(x, y) for x in (x0, x1) for y in (y0, y1)], strict=True)
         return Rect(min(xs), min(ys), max(xs), max(ys))
 
@@ -31,6 +32,12 @@ class Matrix(NamedTuple):
         return Matrix(a * p + b * r, a * q + b * s, c * p + d * r, c * q + d * s, *self.point(e, f))
 
 
+def spanned(x0: float, y0: float, x1: float, y1: float) -> Rect:
+    """The box between two corners."""
+    left, right = (x0, x1) if x0 < x1 else (x1, x0)
+    return Rect(left, y0, right, y1) if y0 < y1 else Rect(left, y1, right, y0)
+
+
 class Frame(NamedTuple):
     matrix: Matrix
     width: float
@@ -38,6 +45,7 @@ class Frame(NamedTuple):
     turns: int  # quarter turns clockwise, as in a page's /Rotate
 
 
+@lru_cache(maxsize=16)
 def frame_of(crop: tuple[float, float, float, float], turns: int) -> Frame:
     left, bottom, right, top = crop
     matrix = (

@@ -2,24 +2,25 @@
 
 import ctypes
 from collections.abc import Sequence
-from itertools import compress, pairwise, repeat
-from operator import ne
+from itertools import compress, repeat
+from operator import gt, ne
 from typing import NamedTuple
 
 import pypdfium2.raw as raw
 
-from atlasd.parsers.pdf.geometry import Picture, Rect, bounds
+from atlasd.parsers.pdf.geometry import Picture, Rect, meet
 from atlasd.parsers.pdf.reading import native
-from atlasd.parsers.pdf.reading.frame import Matrix
+from atlasd.parsers.pdf.reading.frame import Matrix, spanned
 from atlasd.parsers.pdf.reading.native import Handle
 
 THIN = 2.5  # points; a filled bar up to this thick is a ruling
 STRAIGHT = 0.5  # points that a ruling's ends may be out of line
 WHITE = 250  # a colour whose channels all reach this cannot be seen on paper
 MAX_SEGMENTS = 4000  # a longer path is a drawing, and only its bounds are read
+MAX_CLIP_SEGMENTS = 40  # a longer clipping path is taken to hide nothing
 ROUNDED_BOX_SEGMENTS = range(14, 23)
 
-Point = tuple[float, float]
+_AS_IT_IS = Matrix(1, 0, 0, 1, 0, 0)
 _floats, _float_slots = native.outputs(ctypes.c_float, 6)
 _ints, _int_slots = native.outputs(ctypes.c_uint, 4)
 
@@ -29,17 +30,39 @@ class Graphics(NamedTuple):
     fills: list[Rect]
     curves: list[Rect]
     pictures: list[tuple[Picture, int]]  # each with the id of its marked content
+    clipped: set[int]  # the text objects that lie outside the clip of a form around them
 
 
 def read_graphics(page: Handle, count: int, matrix: Matrix) -> Graphics:
-    found = Graphics([], [], [], [])
-    _add_objects(list(map(native.page_object, repeat(page), range(count))), matrix, found)
+    found = Graphics([], [], [], [], set())
+    _add_objects(list(map(native.page_object, repeat(page), range(count))), matrix, [], found)
     return found
 
 
-def _add_objects(addresses: Sequence[int], matrix: Matrix, found: Graphics) -> None:
+def with_clip(addresses: Sequence[int]) -> set[int]:
+    """Few objects have one, since pdfium drops a plain clip that holds all of its object."""
+    clips = map(native.handle, map(native.object_clip, map(native.handle, addresses)))
+    return set(compress(addresses, map(gt, map(native.clip_size, clips), repeat(0))))
+
+
+def is_clipped_away(address: int) -> bool:
+    """Whether an object lies wholly outside its own clip."""
+    item = native.handle(address)
+    windows = _windows(item, _AS_IT_IS)
+    return bool(windows) and _is_outside(_bounds(item, _AS_IT_IS), windows)
+
+
+def _add_objects(
+    addresses: Sequence[int], matrix: Matrix, windows: Sequence[Rect], found: Graphics
+) -> None:
     objects = list(map(native.handle, addresses))
     kinds = list(map(native.object_type, objects))
+    if windows:
+        found.clipped.update(
+            address
+            for address, item, kind in zip(addresses, objects, kinds, strict=True)
+            if kind == raw.FPDF_PAGEOBJ_TEXT and _is_outside(_bounds(item, matrix), windows)
+        )
     for index in compress(range(len(kinds)), map(ne, kinds, repeat(raw.FPDF_PAGEOBJ_TEXT))):
         item, kind = objects[index], kinds[index]
         if kind == raw.FPDF_PAGEOBJ_PATH:
@@ -49,7 +72,24 @@ def _add_objects(addresses: Sequence[int], matrix: Matrix, found: Graphics) -> N
         elif kind == raw.FPDF_PAGEOBJ_FORM:
             indices = map(ctypes.c_ulong, range(native.form_size(item)))
             children = list(map(native.form_object, repeat(item), indices))
-            _add_objects(children, _inner(item, matrix), found)
+            _add_objects(children, _inner(item, matrix), [*windows, *_windows(item, matrix)], found)
+
+
+def _windows(item: Handle, matrix: Matrix) -> list[Rect]:
+    """The box around each of an object's clipping paths."""
+    clip = native.handle(native.object_clip(item))
+    windows = []
+    for path in range(native.clip_size(clip)):
+        if 0 < (count := native.clip_path_size(clip, path)) <= MAX_CLIP_SEGMENTS:
+            segments = map(native.clip_segment, repeat(clip), repeat(path), range(count))
+            points = native.segment_points(list(map(native.handle, segments)))
+            xs, ys = points[::2], points[1::2]
+            windows.append(matrix.rect(min(xs), min(ys), max(xs), max(ys)))
+    return windows
+
+
+def _is_outside(box: Rect, windows: Sequence[Rect]) -> bool:
+    return not all(meet(box, window) for window in windows)
 
 
 def _bounds(item: Handle, matrix: Matrix) -> Rect:
@@ -74,51 +114,48 @@ def _add_path(path: Handle, matrix: Matrix, found: Graphics) -> None:
     if not (filled or stroked):
         return
     count = native.path_size(path)
-    outlines = _outlines(path, count, _inner(path, matrix)) if count <= MAX_SEGMENTS else None
-    if outlines is None:
+    indices = range(count if count <= MAX_SEGMENTS else 0)
+    segments = list(map(native.handle, map(native.path_segment, repeat(path), indices)))
+    kinds = list(map(native.segment_type, segments))
+    if count > MAX_SEGMENTS or raw.FPDF_SEGMENT_BEZIERTO in kinds:
         box = _bounds(path, matrix)
         is_panel = count in ROUNDED_BOX_SEGMENTS and box.right - box.left > 100
         (found.fills if is_panel else found.curves).append(box)
         return
-    for points in outlines:
-        _add_outline(points, filled, stroked, found)
+    a, b, c, d, e, f = _inner(path, matrix)
+    points = native.segment_points(segments)
+    xs: list[float] = []
+    ys: list[float] = []
+    for kind, x, y in zip(kinds, points[::2], points[1::2], strict=True):
+        if xs and kind == raw.FPDF_SEGMENT_MOVETO:
+            _add_outline(xs, ys, filled, stroked, found)
+            xs, ys = [], []
+        xs.append(a * x + c * y + e)
+        ys.append(b * x + d * y + f)
+    _add_outline(xs, ys, filled, stroked, found)
 
 
-def _outlines(path: Handle, count: int, matrix: Matrix) -> list[list[Point]] | None:
-    """The corners of each part of a path; None if it bends."""
-    outlines: list[list[Point]] = []
-    for segment in map(native.handle, map(native.path_segment, repeat(path), range(count))):
-        kind = native.segment_type(segment)
-        if kind == raw.FPDF_SEGMENT_BEZIERTO:
-            return None
-        if kind == raw.FPDF_SEGMENT_MOVETO or not outlines:
-            outlines.append([])
-        native.segment_point(segment, _float_slots[0], _float_slots[1])
-        outlines[-1].append(matrix.point(_floats[0], _floats[1]))
-    return outlines
-
-
-def _add_outline(points: Sequence[Point], filled: bool, stroked: bool, found: Graphics) -> None:
-    if len(points) < 2:
+def _add_outline(
+    xs: Sequence[float], ys: Sequence[float], filled: bool, stroked: bool, found: Graphics
+) -> None:
+    """One part of a path, by its corners."""
+    if len(xs) < 2:
         return
-    xs, ys = zip(*points, strict=True)
     box = Rect(min(xs), min(ys), max(xs), max(ys))
-    if min(box.right - box.left, box.bottom - box.top) <= THIN:
-        if max(box.right - box.left, box.bottom - box.top) > THIN:
+    width, height = box.right - box.left, box.bottom - box.top
+    if width <= THIN or height <= THIN:
+        if width > THIN or height > THIN:
             found.rulings.append(_ruling(box))
         return
-    sides = [
-        Rect(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
-        for (x0, y0), (x1, y1) in pairwise(points)
-        if (x0, y0) != (x1, y1)
-    ]
-    if any(min(s.right - s.left, s.bottom - s.top) > STRAIGHT for s in sides):
-        found.curves.append(bounds(sides))
-        return
+    sides = [side for side in zip(xs, ys, xs[1:], ys[1:], strict=False) if side[:2] != side[2:]]
+    for x0, y0, x1, y1 in sides:
+        if abs(x1 - x0) > STRAIGHT and abs(y1 - y0) > STRAIGHT:
+            found.curves.append(box)
+            return
     if filled:
         found.fills.append(box)
     if stroked:
-        found.rulings.extend(map(_ruling, sides))
+        found.rulings.extend([_ruling(spanned(*side)) for side in sides])
 
 
 def _ruling(bar: Rect) -> Rect:

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
+from msgspec.structs import replace
+
 from atlasd.parsers.pdf.reading.runs import Run
+from atlasd.parsers.pdf.reading.textpage import INKLESS
 
 SIZE_JITTER = 0.22  # each line has a size of its own; this near, two are the same
 SPACE = 0.25  # font sizes
@@ -14,21 +17,21 @@ _SHORT_BY_A_LETTER = "GlyphLessFont"
 
 
 def with_even_layer(runs: list[Run]) -> list[Run]:
-    """Hidden runs in even sizes on level rows, and only where no visible text says the same."""
-    hidden = [run for run in runs if run.hidden]
-    if not hidden:
+    """Inkless runs in even sizes on level rows, and only where no visible text says the same."""
+    inkless = [run for run in runs if run.mode == INKLESS]
+    if not inkless:
         return runs
-    size = median(run.style.size for run in hidden)
-    sizes, slope = _even_sizes(hidden), _slope(hidden)
-    middle_x = median(run.edges[0] for run in hidden)
-    middle_y = median(run.baseline for run in hidden)
+    size = median(run.style.size for run in inkless)
+    sizes, slope = _even_sizes(inkless), _slope(inkless)
+    middle_x = median(run.edges[0] for run in inkless)
+    middle_y = median(run.baseline for run in inkless)
     inked = defaultdict(list)
     for run in runs:
-        if not run.hidden:
+        if run.mode != INKLESS:
             inked[round(run.baseline / size)].append(run)
     kept = []
     for run, following in zip(runs, [*runs[1:], None], strict=True):
-        if not run.hidden:
+        if run.mode != INKLESS:
             kept.append(run)
             continue
         row = round(run.baseline / size)
@@ -36,8 +39,9 @@ def with_even_layer(runs: list[Run]) -> list[Run]:
             continue
         shift = slope * (run.baseline - middle_y)
         kept.append(
-            run._replace(
-                style=run.style._replace(size=sizes[run.style.size]),
+            replace(
+                run,
+                style=replace(run.style, size=sizes[run.style.size]),
                 baseline=run.baseline - slope * (run.edges[0] - middle_x),
                 edges=[edge + shift for edge in _true_edges(run, following)],
             )
@@ -77,7 +81,7 @@ def _true_edges(run: Run, following: Run | None) -> list[float]:
     if run.style.font != _SHORT_BY_A_LETTER:
         return run.edges
     *edges, left, right = run.edges
-    wider = right + (right - left) / len(run.words[-1])
+    wider = right + (right - left) / len(run.text.rpartition(" ")[2])
     if following and following.edges[0] >= right:
         wider = max(min(wider, following.edges[0] - SPACE * run.style.size), right)
     return [*edges, left, wider]

@@ -25,10 +25,12 @@ class Tags(NamedTuple):
     alts: dict[int, str]
     cells: dict[int, str]
 
-    def of(self, item: Handle) -> str:
+    def of(self, address: int) -> str:
+        """The tag of a text object."""
+        item = native.handle(address)
         content = native.object_content_id(item)
         if content < 0:
-            return _artifact(item)
+            return _artifact(item) if native.object_marks(item) else ""
         return self.headings.get(content) or self.cells.get(content, "")
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import islice, pairwise
 
+from msgspec.structs import replace
+
 from atlasd.parsers.pdf.geometry import ASCENT, Rect
 from atlasd.parsers.pdf.reading import native
 from atlasd.parsers.pdf.reading.frame import Frame
@@ -26,7 +28,7 @@ def is_in_columns(text_page: native.Handle, text: str, frame: Frame) -> bool:
 
 def as_rows(characters: Sequence[Run]) -> list[Run]:
     """Read on the turned page. What runs across the columns, such as a page number, is slanted."""
-    boxed = [(run, run.box) for run in characters if run.box and run.words[0].strip()]
+    boxed = [(run, run.box) for run in characters if run.box and run.text.strip()]
     in_column = {
         index + step
         for index, ((_, a), (_, b)) in enumerate(pairwise(boxed))
@@ -39,12 +41,12 @@ def as_rows(characters: Sequence[Run]) -> list[Run]:
             _follows(_flipped(box), _flipped(other)) or _follows(_flipped(other), _flipped(box))
             for _, other in boxed[max(index - 1, 0) : index + 2]
         )
-        if index in in_column or (alone and CJK.match(run.words[0])):
+        if index in in_column or (alone and CJK.match(run.text)):
             size = run.style.size
             baseline = (box.top + box.bottom) / 2 + (ASCENT - 0.5) * size
             middle, half = (box.left + box.right) / 2, min(box.right - box.left, size) / 2
             edges = [middle - half, middle + half]
-            run = run._replace(angle=0, baseline=baseline, edges=edges)
+            run = replace(run, angle=0, baseline=baseline, edges=edges)
         rows.append(run)
     return rows
 

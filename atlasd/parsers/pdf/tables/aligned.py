@@ -1,19 +1,18 @@
 """Finds the text of tables from its alignment alone, and follows a table past its last rule."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, pairwise
-from operator import attrgetter
+from itertools import islice
+
+from msgspec.structs import replace
 
 from atlasd.parsers.pdf.geometry import Line, Rect, bounds
-from atlasd.parsers.pdf.tables.free import FreeText
+from atlasd.parsers.pdf.tables.free import Chain, FreeText
 from atlasd.parsers.pdf.tables.model import Table
 from atlasd.parsers.pdf.tables.pieces import (
     ALIGNED,
     CAPTION,
     LARGER,
     MARKER,
-    SAME_ROW,
     SECTION,
     has_leader,
     is_number,
@@ -23,11 +22,8 @@ from atlasd.parsers.pdf.tables.pieces import (
 )
 from atlasd.parsers.pdf.tables.strokes import is_typed_rule
 
-Chain = list[Line]  # lines side by side that belong together, from left to right
 Columns = list[tuple[float, float]]
 
-LINES_IN_A_CELL = 12  # at most, drawn between two cells of a row
-PAGE_COLUMN_LINES = 2  # so many lines of prose make a column of the page
 MAX_LABELS = 2  # lines in a row that stand alone and are no wrapped cell
 MEMORY = 20  # rows that a new row is compared with
 # Blank space in font sizes.
@@ -35,56 +31,6 @@ ROW_GAP = 2.6
 NEAR = 1.4
 LINE_GAP = 0.7
 PADDING = 0.2
-
-
-def chains_of(text: FreeText) -> list[Chain]:
-    """Every free line in one chain, from the top down; none at all if no two lines are linked."""
-    links: dict[int, Line] = {}
-    apart = []
-    for a, b in _neighbours(text.lines):
-        if 0 < text.order[id(b)] - text.order[id(a)] <= LINES_IN_A_CELL:
-            links[id(a)] = b
-        elif not (is_prose(a.text) or text.is_in_paragraph(a)):
-            apart.append((a, b))
-    followers = set(map(id, links.values()))
-    # Some files draw a table column after column, as all draw the columns of a page.
-    margins = _column_margins(text.lines) if apart else []
-    links |= {
-        id(a): b
-        for a, b in apart
-        if not (id(a) in followers and (id(b) in links or text.is_in_paragraph(b)))
-        if not any(a.right < margin <= b.left + 2 for margin in margins)
-    }
-    if not links:
-        return []
-    followers = set(map(id, links.values()))
-    chains = [[line] for line in text.lines if id(line) not in followers]
-    for chain in chains:
-        while following := links.pop(id(chain[-1]), None):
-            chain.append(following)
-    return chains
-
-
-def _column_margins(lines: Sequence[Line]) -> list[int]:
-    """Where prose begins that has other prose to its left."""
-    prose = [line for line in lines if is_prose(line.text)]
-    rights = sorted(line.right for line in prose)[PAGE_COLUMN_LINES - 1 :]
-    lefts = Counter(round(line.left) for line in prose) if rights else {}
-    return [
-        left for left, count in lefts.items() if count >= PAGE_COLUMN_LINES and left > rights[0]
-    ]
-
-
-def _neighbours(lines: Sequence[Line]) -> Iterator[tuple[Line, Line]]:
-    row: list[Line] = []
-    limit = float("-inf")
-    for line in lines:
-        if line.baseline > limit:
-            if len(row) > 1:
-                yield from pairwise(sorted(row, key=attrgetter("left")))
-            row, limit = [], line.baseline + SAME_ROW * line.style.size
-        row.append(line)
-    yield from pairwise(sorted(row, key=attrgetter("left")))
 
 
 def _is_split(chain: Chain) -> bool:
@@ -100,7 +46,7 @@ def _is_split(chain: Chain) -> bool:
 
 def aligned(text: FreeText) -> Iterator[list[Chain]]:
     """Each run of rows that keep to the same columns; first the row that it was found from."""
-    chains = chains_of(text)
+    chains = text.chains
     seen: set[int] = set()
     for index, seed in enumerate(chains):
         if len(seed) < 2 or id(seed) in seen or not _is_split(seed):
@@ -116,14 +62,17 @@ def aligned(text: FreeText) -> Iterator[list[Chain]]:
             yield rows
 
 
-def beyond(lines: Sequence[Line], chains: Sequence[Chain]) -> list[Line]:
+def beyond(lines: Sequence[Line], text: FreeText) -> list[Line]:
     """The rows that carry on a table's columns above and below the lines that its rules frame."""
-    own, box = set(map(id, lines)), bounds(lines)
+    own, box, chains = set(map(id, lines)), bounds(lines), text.chains
     rows = [chain for chain in chains if len(chain) > 1 and id(chain[0]) in own]
     if not rows:
         return []
     # Prose may flow past a table, whose own text may reach further than its head.
-    cut = ([n for n in c if n.right > box.left or not is_prose(n.text)] for c in chains)
+    cut = [
+        c if c[0].right > box.left else [n for n in c if n.right > box.left or not is_prose(n.text)]
+        for c in chains
+    ]
     near = [chain for chain in cut if chain and id(chain[0]) not in own and _is_within(chain, box)]
     below = _following(rows[-MEMORY:], (c for c in near if c[0].baseline > box.bottom), box)
     is_head = len(rows) == 1 or all(line.style.bold for line in lines)
@@ -135,7 +84,7 @@ def beyond(lines: Sequence[Line], chains: Sequence[Chain]) -> list[Line]:
 
 def resumed(text: FreeText, before: Table) -> list[Chain]:
     """The rows that open a page, if they stand in the columns of a table on the page before."""
-    chains = chains_of(text)
+    chains = text.chains
     if not chains or len(chains[0]) != len(before.columns) or not _is_split(chains[0]):
         return []
     first, size = chains[0], before.lines[-1].style.size
@@ -240,10 +189,8 @@ def _stands_off(chain: Chain, earlier: Sequence[Chain], after_gap: bool) -> bool
 
 
 def _columns(rows: Sequence[Chain]) -> Columns:
-    columns = [(line.left, line.right) for line in max(rows, key=len)]
-    for chain in rows:
-        columns = _widened(columns, chain)
-    return columns
+    widest = [(line.left, line.right) for line in max(rows, key=len)]
+    return _widened(widest, [line for chain in rows for line in chain])
 
 
 def _hits(line: Line, columns: Columns) -> list[int]:
@@ -258,20 +205,21 @@ def _fits(chain: Chain, columns: Columns) -> bool:
     return 2 * bridged < len(columns) - 1 and any(hits) and hits[0] != hits[-1]
 
 
-def _widened(columns: Columns, chain: Chain) -> Columns:
+def _widened(columns: Columns, lines: Iterable[Line]) -> Columns:
     columns = list(columns)
-    for line in chain:
+    for line in lines:
         hits = _hits(line, columns)
         if len(hits) == 1:
             left, right = columns[hits[0]]
-            columns[hits[0]] = min(left, line.left), max(right, line.right)
+            if line.left < left or line.right > right:
+                columns[hits[0]] = min(left, line.left), max(right, line.right)
         elif not hits:
             columns = sorted([*columns, (line.left, line.right)])
     return columns
 
 
 def _is_wrapped(chain: Chain, columns: Columns) -> bool:
-    hits = _hits(chain[0]._replace(right=chain[-1].right), columns)
+    hits = _hits(replace(chain[0], right=chain[-1].right), columns)
     return len(hits) == 1 and (hits[0] > 0 or chain[0].text[0].islower())
 
 

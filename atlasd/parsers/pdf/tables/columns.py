@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
 from atlasd.parsers.pdf.tables.pieces import WIDE_SPACE, Piece, Row, overlap, split
@@ -57,9 +57,13 @@ def _upheld(
 
 def _is_within_cells(gutter: Gutter, gutters: Sequence[Gutter], tiers: Sequence[Row]) -> bool:
     """A wide space that one row has, as after a full stop, with nothing over what follows it."""
+    if len(gutters) == 1:
+        return False
+    start = gutter.middle
     end = min((other.middle for other in gutters if other > gutter), default=float("inf"))
-    holding = [t for t in tiers if any(gutter.middle < p.right and p.left < end for p in t)]
-    if len(holding) != 1 or holding[0] is tiers[0] or len(gutters) == 1:
+    filled = (tier for tier in tiers if any(start < p.right and p.left < end for p in tier))
+    holding = list(islice(filled, 2))
+    if len(holding) != 1 or holding[0] is tiers[0]:
         return False
     piece = next(p for p in holding[0] if gutter.middle < p.right)
     reach = max((p.right for p in holding[0] if p.right <= piece.left), default=0)
@@ -115,6 +119,7 @@ def parted(rows: Sequence[Row], gutters: Sequence[Gutter]) -> list[Row]:
     """With pieces cut where two cells all but touch."""
     lefts = Counter(round(piece.left) for row in rows for piece in row)
     rights = Counter(round(piece.right) for row in rows for piece in row)
+    cuts = [gutter.middle for gutter in gutters]
     needed = min(FLUSH_LINES, len(rows) - 1)
 
     def is_flush(piece: Piece) -> bool:
@@ -122,9 +127,10 @@ def parted(rows: Sequence[Row], gutters: Sequence[Gutter]) -> list[Row]:
         return any(count[x - 1] + count[x] + count[x + 1] >= needed for count, x in edges)
 
     def parts(piece: Piece, alone: bool) -> list[Piece]:
-        gaps = [
-            _gap_in(piece, gutter) for gutter in gutters if piece.left < gutter.middle < piece.right
-        ]
+        crossed = gutters[bisect_right(cuts, piece.left) : bisect_left(cuts, piece.right)]
+        if not crossed:
+            return [piece]
+        gaps = [_gap_in(piece, gutter) for gutter in crossed]
         found = sorted({gap for gap in gaps if gap})
         if alone and len(found) < len(gutters):
             return [piece]

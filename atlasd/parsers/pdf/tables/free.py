@@ -1,12 +1,20 @@
 """The lines of a page that no table has taken yet."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from math import inf
+from operator import attrgetter
 
-from atlasd.parsers.pdf.geometry import Line, Rect
-from atlasd.parsers.pdf.tables.pieces import Piece, piece_of
+from atlasd.parsers.pdf.geometry import Line, Rect, meet
+from atlasd.parsers.pdf.tables.pieces import SAME_ROW, Piece, is_prose, piece_of
 from atlasd.parsers.pdf.tables.strokes import is_typed_rule
+
+Chain = list[Line]  # lines side by side that belong together, from left to right
+
+LINES_IN_A_CELL = 12  # at most, drawn between two cells of a row
+PAGE_COLUMN_LINES = 2  # so many lines of prose make a column of the page
 
 
 class FreeText:
@@ -16,6 +24,7 @@ class FreeText:
         self._drawn = lines
         self._taken: list[Rect] = []
         self._pieces: dict[int, Piece] = {}
+        self._chains: list[Chain] | None = None
 
     def touching(self, box: Rect) -> list[Line]:
         """The lines at the box's height that reach into it."""
@@ -34,8 +43,40 @@ class FreeText:
         gone = set(map(id, lines))
         self.lines = [line for line in self.lines if id(line) not in gone]
         self._taken.append(box)
+        self._chains = None
 
-    def is_in_paragraph(self, line: Line) -> bool:
+    @property
+    def chains(self) -> list[Chain]:
+        """Every line in one chain, from the top down; none at all if no two lines are linked."""
+        if self._chains is None:
+            links = self._links()
+            followers = set(map(id, links.values()))
+            self._chains = [[n] for n in self.lines if id(n) not in followers] if links else []
+            for chain in self._chains:
+                while following := links.get(id(chain[-1])):
+                    chain.append(following)
+        return self._chains
+
+    def _links(self) -> dict[int, Line]:
+        """By a line's id, the one to its right that belongs with it."""
+        links: dict[int, Line] = {}
+        apart = []
+        for a, b in _neighbours(self.lines):
+            if 0 < self.order[id(b)] - self.order[id(a)] <= LINES_IN_A_CELL:
+                links[id(a)] = b
+            elif not (is_prose(a.text) or self._is_in_paragraph(a)):
+                apart.append((a, b))
+        followers = set(map(id, links.values()))
+        # Some files draw a table column after column, as all draw the columns of a page.
+        margins = _column_margins(self.lines) if apart else []
+        return links | {
+            id(a): b
+            for a, b in apart
+            if not (id(a) in followers and (id(b) in links or self._is_in_paragraph(b)))
+            if not any(a.right < margin <= b.left + 2 for margin in margins)
+        }
+
+    def _is_in_paragraph(self, line: Line) -> bool:
         """Whether sentences run on through the lines that are drawn just before and after it."""
         index = self.order[id(line)]
         near = self._drawn[max(index - 2, 0) : index + 3]
@@ -53,10 +94,31 @@ class FreeText:
 
     def is_taken(self, box: Rect) -> bool:
         """Whether a table reaches into the box."""
-        return any(
-            t.left < box.right and box.left < t.right and t.top < box.bottom and box.top < t.bottom
-            for t in self._taken
-        )
+        return any(meet(taken, box) for taken in self._taken)
+
+
+def _column_margins(lines: Sequence[Line]) -> list[int]:
+    """Where prose begins that has other prose to its left."""
+    prose = [line for line in lines if is_prose(line.text)]
+    rights = sorted([line.right for line in prose])[PAGE_COLUMN_LINES - 1 :]
+    lefts = Counter([round(line.left) for line in prose]) if rights else {}
+    return [
+        left for left, count in lefts.items() if count >= PAGE_COLUMN_LINES and left > rights[0]
+    ]
+
+
+def _neighbours(lines: Sequence[Line]) -> Iterator[tuple[Line, Line]]:
+    rows: list[list[Line]] = []
+    limit = -inf
+    for line in lines:
+        if line.baseline > limit or not rows:
+            rows.append([line])
+            limit = line.baseline + SAME_ROW * line.style.size
+        else:
+            rows[-1].append(line)
+    for row in rows:
+        if len(row) > 1:
+            yield from pairwise(sorted(row, key=attrgetter("left")))
 
 
 def _height(line: Line) -> float:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from atlasd.parsers.pdf.geometry import Rect
 from atlasd.parsers.pdf.tables.columns import Entry
 from atlasd.parsers.pdf.tables.model import Cell
@@ -105,7 +107,7 @@ def header_cells(
     return [
         cell
         if any(o.rows[0] > cell.rows[0] and set(o.columns) & set(cell.columns) for o in stacks)
-        else cell._replace(rows=range(cell.rows[0], depth))
+        else replace(cell, rows=range(cell.rows[0], depth))
         for cell in stacks
     ]
 

@@ -1,5 +1,6 @@
 """From crossing rules to the cells that they enclose."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise, product
 from types import SimpleNamespace
@@ -71,7 +72,9 @@ def _places(rules: Sequence[Rule], crossing: Sequence[Rule]) -> list[float]:
 
 def _snapped(rules: list[Rule], places: list[float], stops: list[float]) -> list[Rule]:
     def nearest(value: float, choices: list[float]) -> float:
-        return min(choices, key=lambda choice: abs(choice - value))
+        index = bisect_left(choices, value, 1, len(choices) - 1)
+        low, high = choices[index - 1], choices[min(index, len(choices) - 1)]
+        return low if value - low <= high - value else high
 
     moved = (Rule(nearest(at, places), nearest(a, stops), nearest(b, stops)) for at, a, b in rules)
     return joined(rule for rule in moved if rule.start < rule.end)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
-from atlasd.parsers.pdf.geometry import Boxed, Line, PageGeometry, Rect
+from atlasd.parsers.pdf.geometry import Line, PageGeometry, Rect, area, meet
 from atlasd.parsers.pdf.tables.model import Cell, extents_of, has_bold_head, pieces_in
 from atlasd.parsers.pdf.tables.pieces import (
     LARGER,
@@ -50,19 +50,19 @@ def is_chart(cells: Sequence[Cell], grid: Grid, box: Rect, page: PageGeometry) -
     labelled = most([row[0] for row in grid]) and most(grid[0][1:])
     if (filled < LEAST_FILLED and not labelled) or _has_only_axes(grid):
         return True
-    second = extents_of(cells)[1][0]
+    second = extents_of(cells)[1][0] if page.curves else 0
     large = 2 * pieces[0].style.size
     curves = [
         curve
         for curve in page.curves
-        if _meet(box, curve)
+        if meet(box, curve)
         and not (curve.left < box.left - large and box.right + large < curve.right)
         if curve.right > second or curve.top > box.top + large  # not the slash in a head's corner
         if max(curve.bottom - curve.top, (curve.right - curve.left) / 1.5) > large
     ]
-    if not (curves or _has_bars([fill for fill in page.fills if _meet(box, fill)])):
+    if not (curves or _has_bars([fill for fill in page.fills if meet(box, fill)])):
         return False
-    inked = sum(map(_area, pieces)) / _area(box)
+    inked = sum(map(area, pieces)) / (area(box) or 1)
     return not (labelled and filled > MOST and len(grid) > 2 and inked > LEAST_INKED)
 
 
@@ -76,14 +76,6 @@ def _is_axis(column: Sequence[str]) -> bool:
     ticks = [int(re.sub(r"[^\d-]", "", text)) for text in column if _TICK.fullmatch(text)]
     steps = {above - below for above, below in pairwise(ticks)}
     return len(ticks) > 3 and len(steps) == 1 and min(map(abs, ticks)) <= min(steps)
-
-
-def _meet(a: Rect, b: Rect) -> bool:
-    return a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom
-
-
-def _area(box: Boxed) -> float:
-    return (box.right - box.left) * (box.bottom - box.top) or 1
 
 
 def _has_bars(fills: Sequence[Rect]) -> bool:

@@ -1,7 +1,10 @@
 """A table as the layout pass gets it, and the cells that it is built from."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from atlasd.parsers.pdf.geometry import Line, Rect, bounds
 from atlasd.parsers.pdf.tables.pieces import Piece, printed_rows
@@ -17,7 +20,7 @@ class Table(NamedTuple):
     has_head: bool = False  # whether the first row is set apart in bold
 
 
-class Cell(NamedTuple):
+class Cell(Struct, frozen=True, gc=False):
     rows: range
     columns: range
     pieces: list[Piece]
@@ -47,7 +50,7 @@ def grid_of(cells: Sequence[Cell]) -> list[list[str]]:
     texts: dict[tuple[int, int], str] = {}
     for cell in cells:
         text = cell.text
-        for place in ((row, column) for row in cell.rows for column in cell.columns):
+        for place in product(cell.rows, cell.columns):
             texts[place] = f"{texts[place]}\n{text}" if place in texts else text
     return [[texts.get((row, column), "") for column in columns] for row in rows]
 

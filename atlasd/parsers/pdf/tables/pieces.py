@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from operator import attrgetter
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from atlasd.parsers.pdf.geometry import CellTag, Line, Slanted, Style, Word, cell_tag, line_of
+from atlasd.parsers.pdf.tables.strokes import Rule
 
 # In font sizes.
 SAME_ROW = 0.45  # between the baselines of one printed row
@@ -32,7 +35,7 @@ _LEADER = re.compile(r"[.·…](?:(?: ?[.·]){3,}|(?: ?…)+) ?")
 _RAISED_DIGITS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
 
-class Piece(NamedTuple):
+class Piece(Struct, frozen=True, gc=False):
     text: str
     left: float
     top: float
@@ -50,13 +53,15 @@ Row = list[Piece]  # a printed row, from left to right
 
 
 def piece_of(line: Line, order: int) -> Piece:
-    words = line.words()
+    text, words = line.text, line.words()
     if len(line.spans) > 1 and any(span.raised for span in line.spans):
         texts = _with_raised_digits(line).split(" ")
         if len(texts) == len(words):
-            words = [word._replace(text=text) for word, text in zip(words, texts, strict=True)]
+            words = [replace(word, text=own) for word, own in zip(words, texts, strict=True)]
+            text = " ".join(texts)
+    left, top, right, bottom = line.left, line.top, line.right, line.bottom
     return Piece(
-        " ".join([word.text for word in words]), *line[1:7], words, order, (), cell_tag(line)
+        text, left, top, right, bottom, line.baseline, line.style, words, order, (), cell_tag(line)
     )
 
 
@@ -66,7 +71,7 @@ def _with_raised_digits(line: Line) -> str:
         span.text.translate(_RAISED_DIGITS)
         if span.raised and before.text[-1:].isdigit() and span.text.strip(" +-−").isdecimal()
         else span.text
-        for before, span in pairwise([line.spans[0]._replace(text=""), *line.spans])
+        for before, span in pairwise([replace(line.spans[0], text=""), *line.spans])
     )
 
 
@@ -77,9 +82,9 @@ def upright(turned: Slanted) -> Line:
 
 
 def _with_words(piece: Piece, words: Sequence[Word]) -> Piece:
-    left, right = min(word.left for word in words), max(word.right for word in words)
+    left, right = min([word.left for word in words]), max([word.right for word in words])
     text = " ".join([word.text for word in words])
-    return piece._replace(text=text, left=left, right=right, words=words)
+    return replace(piece, text=text, left=left, right=right, words=words)
 
 
 def split(piece: Piece, before: Sequence[int]) -> list[Piece]:
@@ -90,9 +95,13 @@ def split(piece: Piece, before: Sequence[int]) -> list[Piece]:
     return [_with_words(piece, piece.words[start:end]) for start, end in ends]
 
 
-def split_at(piece: Piece, xs: Sequence[float]) -> list[Piece]:
-    """Cut between the words that lie on different sides of any of `xs`."""
-    inner = [x for x in xs if piece.left < x < piece.right]
+def split_by(piece: Piece, posts: Sequence[Rule], height: float) -> list[Piece]:
+    """Cut between the words that any of these upright rules parts at that height."""
+    if len(piece.words) == 1:
+        return [piece]
+    inner = [
+        at for at, start, end in posts if piece.left < at < piece.right and start < height < end
+    ]
     if not inner:
         return [piece]
     sides = [sum(x < middle(word) for x in inner) for word in piece.words]
@@ -112,8 +121,9 @@ def without_leaders(piece: Piece) -> list[Piece]:
     dots = {i for match in _LEADER.finditer(piece.text) for i in range(*match.span())}
     parts: list[list[Word]] = [[]]
     start = 0
-    for text, left, right in piece.words:
-        step = (right - left) / (len(text) or 1)
+    for word in piece.words:
+        text, left = word.text, word.left
+        step = (word.right - left) / (len(text) or 1)
         kept = [i for i in range(len(text)) if start + i not in dots]
         cuts = [n for n in range(1, len(kept)) if kept[n] > kept[n - 1] + 1]
         for first, end in pairwise([0, *cuts, len(kept)] if kept else []):
@@ -127,6 +137,8 @@ def without_leaders(piece: Piece) -> list[Piece]:
 
 def figures_apart(piece: Piece) -> list[Piece]:
     """Crowded columns of figures stand nearer to each other than a line's wide gap."""
+    if len(piece.words) == 1:
+        return [piece]
     wide = WIDE_SPACE * piece.style.size
     gaps = [
         index
@@ -157,7 +169,7 @@ def with_cells_whole(row: Row) -> Row:
             or (sign.text in "$€£¥" and is_number(piece.text))
             or (near and sign.place == piece.place is not None and sign.order != piece.order)
         ):
-            whole = piece._replace(joined=(*sign.joined, sign.order, *piece.joined))
+            whole = replace(piece, joined=(*sign.joined, sign.order, *piece.joined))
             result[-1] = _with_words(whole, [*sign.words, *piece.words])
         else:
             result.append(piece)
@@ -185,6 +197,7 @@ def is_number(text: str) -> bool:
 
 
 def is_prose(text: str) -> bool:
-    if text.isascii():
-        return text.count(" ") >= PROSE_WORDS - 1
-    return text.count(" ") + sum(letter >= "\u2e80" for letter in text) / 3 >= PROSE_WORDS - 1
+    spaces = text.count(" ")
+    if spaces >= PROSE_WORDS - 1 or text.isascii():
+        return spaces >= PROSE_WORDS - 1
+    return spaces + len([c for c in text if c >= "\u2e80"]) / 3 >= PROSE_WORDS - 1

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, product
 
+from msgspec.structs import replace
+
 from atlasd.parsers.pdf.tables.columns import Entry, find_gutters
 from atlasd.parsers.pdf.tables.lattice import Area, Lattice, areas
 from atlasd.parsers.pdf.tables.model import Cell, pieces_in
@@ -16,7 +18,7 @@ from atlasd.parsers.pdf.tables.pieces import (
     is_prose,
     middle,
     printed_rows,
-    split_at,
+    split_by,
     without_leaders,
 )
 from atlasd.parsers.pdf.tables.rows import LOOSEST_LEADING, group_rows
@@ -30,11 +32,14 @@ def ruled_cells(lattice: Lattice, pieces: Sequence[Piece]) -> list[Cell]:
     held: dict[Area, list[Piece]] = {}
     for whole in pieces:
         height = (whole.top + whole.bottom) / 2
-        posts = [post.at for post in lattice.upright if post.start < height < post.end]
-        for piece in (p for side in split_at(whole, posts) for p in without_leaders(side)):
-            row, column = _index(lattice.ys, height), _index(lattice.xs, middle(piece))
-            alone = Area(range(row, row + 1), range(column, column + 1))
-            held.setdefault(places.get((row, column), alone), []).append(piece)
+        row = _index(lattice.ys, height)
+        for side in split_by(whole, lattice.upright, height):
+            for piece in without_leaders(side):
+                column = _index(lattice.xs, middle(piece))
+                area = places.get((row, column)) or Area(
+                    range(row, row + 1), range(column, column + 1)
+                )
+                held.setdefault(area, []).append(piece)
     cells = [Cell(*area, found) for area, found in held.items()]
     cells = [part for cell in cells for part in _apart_across(cell, lattice.xs)]
     cells = _without_margins(cells, lattice)
@@ -42,7 +47,7 @@ def ruled_cells(lattice: Lattice, pieces: Sequence[Piece]) -> list[Cell]:
 
 
 def _index(edges: Sequence[float], position: float) -> int:
-    return min(max(bisect_right(edges, position) - 1, 0), len(edges) - 2)
+    return bisect_right(edges, position, 1, len(edges) - 1) - 1
 
 
 def _without_margins(cells: list[Cell], lattice: Lattice) -> list[Cell]:
@@ -72,7 +77,8 @@ def _apart_across(cell: Cell, xs: Sequence[float]) -> list[Cell]:
         first = max(_index(xs, piece.left + SNAP), cell.columns.start)
         stop = max(min(_index(xs, piece.right - SNAP) + 1, cell.columns.stop), first + 1)
         if parts and first < parts[-1].columns.stop:
-            _, columns, pieces = parts.pop()
+            last = parts.pop()
+            columns, pieces = last.columns, last.pieces
             pieces.append(piece)
             parts.append(Cell(cell.rows, range(columns.start, max(columns.stop, stop)), pieces))
         else:
@@ -135,7 +141,7 @@ def with_hidden_rows(cells: Sequence[Cell], lattice: Lattice) -> list[Cell]:
     # Each ruled row gets this many numbers, so that there is room for those found within it.
     room = len(printed) + 1
     result = [
-        cell._replace(rows=range(cell.rows.start * room, cell.rows.stop * room))
+        replace(cell, rows=range(cell.rows.start * room, cell.rows.stop * room))
         for cell in cells
         if id(cell.pieces[0]) not in owners
     ]

@@ -5,7 +5,7 @@ from typing import Literal
 
 from atlasd.parsers.pdf.geometry import Line, PageGeometry, Rect, bounds, holds
 from atlasd.parsers.pdf.tables import lookalikes
-from atlasd.parsers.pdf.tables.aligned import aligned, beyond, chains_of, resumed
+from atlasd.parsers.pdf.tables.aligned import aligned, beyond, resumed
 from atlasd.parsers.pdf.tables.free import FreeText
 from atlasd.parsers.pdf.tables.header import FULL_RULE
 from atlasd.parsers.pdf.tables.joining import within_columns
@@ -34,7 +34,7 @@ from atlasd.parsers.pdf.tables.strokes import (
     upright_rules,
 )
 from atlasd.parsers.pdf.tables.tagged import tagged_boxes
-from atlasd.parsers.pdf.tables.unruled import unruled_cells
+from atlasd.parsers.pdf.tables.unruled import tidy_rows, unruled_cells
 
 Sign = Literal["tags", "rules", "alignment"]
 
@@ -60,34 +60,37 @@ class Search:
         cells = ruled_cells(lattice, self._pieces(lines, lattice.box))
         if not cells:
             return
-        more = beyond(lines, chains_of(self._text))
+        more = beyond(lines, self._text)
         if more or hides_columns(cells):
             lines += more
             pieces = pieces_in(cells) + self._text.pieces(more)
             cells = unruled_cells(pieces, self._rules, lattice.upright)
         else:
             cells = with_hidden_rows(cells, lattice)
+        grid = grid_of(cells)
         # A page's own frame, or that of a listing and its line numbers, has few level rules.
         if len(lattice.ys) < 4 and (
             lookalikes.is_code(lines, self._page)
-            or lookalikes.is_running_text(cells, grid_of(cells), len(lattice.ys) > 2)
+            or lookalikes.is_running_text(cells, grid, len(lattice.ys) > 2)
         ):
             return
-        yield from self._table(cells, lines, lattice.box)
+        yield from self._table(cells, grid, lines, lattice.box)
 
     def tagged(self) -> Iterator[Table]:
         for box in tagged_boxes(self._text.lines):
             lines = self._text.touching(box)
-            lines += beyond(lines, chains_of(self._text)) if lines else []
+            lines += beyond(lines, self._text) if lines else []
             yield from self._unruled(lines, "tags")
 
     def framed(self) -> Iterator[Table]:
         for lines in framed(self._rules, self._text):
-            more = beyond(lines, chains_of(self._text))
+            more = beyond(lines, self._text)
             # A listing in a box stays one, whatever stands next to it, unless that is a head.
             if not lookalikes.is_code(lines, self._page) or any(n.style.bold for n in more):
                 lines += more
-            yield from self._unruled(lines, "rules")
+            # A title and its summary between two rules are turned away before the costly work.
+            if len(lines) > 2 or sum(map(len, tidy_rows(self._text.pieces(lines)))) > 2:
+                yield from self._unruled(lines, "rules")
 
     def aligned(self) -> Iterator[Table]:
         for rows in aligned(self._text):
@@ -104,7 +107,8 @@ class Search:
         if not lines or self._text.is_taken(bounds(lines)._replace(top=0)):
             return
         if cells := unruled_cells(self._text.pieces(lines), self._rules, self._posts):
-            yield from self._table(within_columns(cells, before), lines, bounds(lines))
+            cells = within_columns(cells, before)
+            yield from self._table(cells, grid_of(cells), lines, bounds(lines))
 
     def _is_ruled(self, box: Rect) -> bool:
         return share_ruled(between(self._rules, box.top + SNAP, box.bottom - SNAP), box) > FULL_RULE
@@ -122,7 +126,7 @@ class Search:
         if lookalikes.is_running_text(cells, grid, self._is_ruled(box)):
             return
         if sign == "tags" or self._is_evident(cells, grid, lines, sign == "rules"):
-            yield from self._table(cells, lines, box)
+            yield from self._table(cells, grid, lines, box)
 
     def _is_evident(
         self, cells: Sequence[Cell], grid: lookalikes.Grid, lines: Sequence[Line], is_framed: bool
@@ -150,8 +154,9 @@ class Search:
         turned = [text for text in self._page.slanted if text.angle % 90 == 0 and holds(box, text)]
         return self._text.pieces(lines) + [piece_of(upright(text), -1) for text in turned]
 
-    def _table(self, cells: Sequence[Cell], lines: Sequence[Line], frame: Rect) -> Iterator[Table]:
-        grid = grid_of(cells)
+    def _table(
+        self, cells: Sequence[Cell], grid: lookalikes.Grid, lines: Sequence[Line], frame: Rect
+    ) -> Iterator[Table]:
         if not grid or len(grid[0]) < 2:
             return
         inner = box_of(cells)

@@ -69,13 +69,16 @@ def joined(rules: Iterable[Rule]) -> list[Rule]:
             bundles.append([rule])
     result = []
     for bundle in bundles:
+        if len(bundle) == 1:
+            result += bundle
+            continue
         at = (bundle[0].at + bundle[-1].at) / 2
         (start, end), *rest = sorted([rule[1:] for rule in bundle])
         for next_start, next_end in rest:
             if next_start > end + SNAP:
                 result.append(Rule(at, start, end))
                 start = next_start
-            end = max(end, next_end)
+            end = next_end if next_end > end else end
         result.append(Rule(at, start, end))
     return result
 

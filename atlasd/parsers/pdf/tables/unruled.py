@@ -1,8 +1,9 @@
 """The cells of a table whose rules, if it has any, do not enclose each of them."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from atlasd.parsers.pdf.geometry import bounds
 from atlasd.parsers.pdf.tables.columns import Entry, Gutter, entries, find_gutters, parted
@@ -15,7 +16,7 @@ from atlasd.parsers.pdf.tables.pieces import (
     figures_apart,
     is_prose,
     printed_rows,
-    split_at,
+    split_by,
     with_cells_whole,
     without_leaders,
 )
@@ -28,7 +29,7 @@ def tidy_rows(pieces: Sequence[Piece], posts: Sequence[Rule] = ()) -> list[Row]:
     parts = [
         part
         for piece in pieces
-        for side in split_at(piece, [p.at for p in posts if p.start < piece.baseline < p.end])
+        for side in split_by(piece, posts, piece.baseline)
         for text in without_leaders(side)
         for part in figures_apart(text)
     ]
@@ -43,9 +44,8 @@ def unruled_cells(
     gutters = find_gutters(rows)
     if not gutters:
         return []
-    rows = parted(_trimmed(rows, gutters), gutters)
-    gutters = find_gutters(rows)
-    if not gutters:
+    whole, rows = rows, parted(_trimmed(rows, gutters), gutters)
+    if rows != whole and not (gutters := find_gutters(rows)):
         return []
     printed = [entries(row, gutters) for row in rows]
     box = bounds(piece for row in rows for piece in row)
@@ -80,11 +80,13 @@ def _trimmed(rows: list[Row], gutters: Sequence[Gutter]) -> list[Row]:
 def _cells(row: Sequence[Entry], index: int) -> list[Cell]:
     """A label that runs on over empty cells is not merged with them; centred text is."""
     found: dict[int, Cell] = {}
-    starts = Counter(entry.columns[0] for entry in row)
+    starts = [entry.columns[0] for entry in row]
+    rows = range(index, index + 1)
     for piece, columns in row:
-        shared = sum(starts[column] for column in columns) > 1
-        span = columns[:1] if shared or columns[0] == 0 else columns
-        found.setdefault(columns[0], Cell(range(index, index + 1), span, [])).pieces.append(piece)
+        if columns[0] not in found:
+            is_merged = len(columns) > 1 and columns[0] and sum(s in columns for s in starts) == 1
+            found[columns[0]] = Cell(rows, columns if is_merged else columns[:1], [])
+        found[columns[0]].pieces.append(piece)
     return list(found.values())
 
 
@@ -102,7 +104,7 @@ def _with_labels_spread(rows: Sequence[list[Cell]], rules: Sequence[Rule]) -> li
     if not starts or any(len(found) != 1 for found in labels):
         return cells
     spread = [
-        label._replace(rows=range(group[0][0].rows.start, group[-1][0].rows.stop))
+        replace(label, rows=range(group[0][0].rows.start, group[-1][0].rows.stop))
         for group, (label,) in zip(groups, labels, strict=True)
     ]
     return spread + [cell for cell in cells if cell.columns[0]]

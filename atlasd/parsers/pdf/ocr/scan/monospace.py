@@ -170,7 +170,8 @@ def _spaced(phrase: Phrase, grid: Grid) -> Phrase:
         if text
     ]
     if label := _NUMBER.match(words[0].text) if phrase.words[0].text.endswith(".") else None:
-        _, left, right = words[0]  # a heading's or an item's number, in the type of the prose
+        # A heading's or an item's number, in the type of the prose.
+        left, right = words[0].left, words[0].right
         middle = phrase.words[1].left if len(phrase.words) > 1 else right
         words[:1] = [
             Word(label[0], left, middle),

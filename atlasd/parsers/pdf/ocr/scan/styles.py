@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from statistics import fmean, median
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from atlasd.parsers.pdf.geometry import Line, Style, Word, lines_of
 from atlasd.parsers.pdf.ocr.scan.typography import Phrase
 from atlasd.parsers.pdf.scripts import CJK
@@ -50,9 +52,9 @@ def styled(pages: Sequence[Sequence[Phrase]], known_size: float | None) -> list[
     def agreed(style: Style) -> Style:
         if style.size > LARGE * usual.size:
             style = max(
-                style._replace(bold=True), style._replace(bold=False), key=counts.__getitem__
+                replace(style, bold=True), replace(style, bold=False), key=counts.__getitem__
             )
-        return style._replace(size=round(style.size, 1))
+        return replace(style, size=round(style.size, 1))
 
     return [
         [
