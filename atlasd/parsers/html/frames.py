@@ -68,7 +68,7 @@ def _read_frame(pre: Element, plan: Plan) -> str:
         frame = element.parent
         if type(frame) is not Element or frame.tag not in _FRAME_TAGS:
             break
-        if len(frame) > 1:
+        if element.previous_sibling is not None or element.next_sibling is not None:
             if (found := _labels_beside(element, frame)) is None:
                 break
             labels += found
@@ -83,11 +83,13 @@ def _read_frame(pre: Element, plan: Plan) -> str:
 
 def _labels_beside(code: Node, frame: Element) -> list[tuple[Element, bool]] | None:
     """What else the frame shows. None if that is text, so that it is no frame."""
-    labels = []
+    labels: list[tuple[Element, bool]] = []
     above = True
-    for position, node in enumerate(frame):
-        if position == _MAX_FRAME_NODES:
-            return None
+    # `len` and `iter` visit all children, for each of a flat page's many code blocks.
+    node: Node | None = frame[0]
+    for _ in range(_MAX_FRAME_NODES + 1):
+        if node is None:
+            return labels
         if type(node) is Text:
             if not node.data.isspace() and node.data:
                 return None
@@ -103,7 +105,8 @@ def _labels_beside(code: Node, frame: Element) -> list[tuple[Element, bool]] | N
                 return None
             elif text:
                 labels.append((node, above))
-    return labels
+        node = node.next_sibling
+    return None
 
 
 def _take_label(label: Element, above: bool, pre: Element, language: str | None, own: bool) -> bool:
