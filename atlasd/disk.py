@@ -112,6 +112,7 @@ class Folder:
 
 class FolderIndex(NamedTuple, Generic[T]):
     get: Callable[[str], Sequence[tuple[str, T]]]  # a key's values, each with its file's name
+    first: Callable[[str], Sequence[tuple[str, T]]]  # only the first of them, by name
     broken: Sequence[str]  # the files that could not be read
     lost: Sequence[str]  # those of them that the stored documents were made from
 
@@ -174,8 +175,8 @@ class Neighbours:
             if (path := posixpath.join(folder, name)) != self._beside:
                 self.stamps[path] = stamps[name]
 
-        def get(key: str) -> Sequence[tuple[str, T]]:
-            found = values.get(key, ())
+        def get(key: str, most: int | None = None) -> Sequence[tuple[str, T]]:
+            found = values.get(key, ())[:most]
             for name, _ in found:
                 use(name)
             answers = self._digests[listed] + ascii(found).encode()
@@ -185,7 +186,7 @@ class Neighbours:
         lost = [name for name in broken if posixpath.join(folder, name) in self._earlier]
         for name in lost:
             use(name)
-        return FolderIndex(get, broken, lost)
+        return FolderIndex(get, lambda key: get(key, 1), broken, lost)
 
     def digest(self) -> str:
         """Of all that was handed out; empty if that was nothing."""

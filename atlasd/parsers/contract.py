@@ -46,7 +46,7 @@ class _Alone:
     def index(
         self, folder: str, entries: Callable[[str, bytes], Iterable[tuple[str, T]]]
     ) -> FolderIndex[T]:
-        return FolderIndex(lambda key: (), (), ())
+        return FolderIndex(lambda key: (), lambda key: (), (), ())
 
 
 def _no_limit() -> None:

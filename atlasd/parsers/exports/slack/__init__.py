@@ -96,10 +96,9 @@ def _grouped(own: Sequence[Message], file: Input) -> dict[str, list[Message]]:
         # it belongs to the day of its first reply.
         first = [placed for placed in about(root) if not placed[1].is_change]
         days = [day for day, _ in first] or _days_near(root, index.broken)
-        if days and min(days) != name:
-            continue
-        replies = about(_REPLIES + root)
-        if days or min(day for day, _ in replies) == name:
+        days = days or [name, *(day for day, _ in index.first(_REPLIES + root))]
+        if min(days) == name:
+            replies = about(_REPLIES + root)
             messages = {message.ts: message for _, message in (*first, *replies)}
             groups[root if replies else ""] += [latest(messages[ts]) for ts in sorted(messages)]
     return groups
