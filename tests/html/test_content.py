@@ -94,6 +94,27 @@ def test_any_selector_applies_as_written(tmp_path, selector):
 
 
 @pytest.mark.parametrize(
+    "selector",
+    [
+        "html.dark form X-Y",
+        '[role="application"] x-y',
+        ".before + main x-y",
+        "nav ~ * > x-y",
+        '[role="menubar"] ~ main x-y',
+        "body:has(.before) x-y",
+        "foreignObject",
+    ],
+)
+def test_a_selector_may_name_what_is_outside_the_content(tmp_path, selector):
+    rules = rules_from(tmp_path, json.dumps({"main": ["main"], "junk": {"selectors": [selector]}}))
+    html = (
+        "<html class=dark><form role=application><nav class=before role=menubar></nav>"
+        "<main><p>a</p><x-y><svg><foreignObject><p>no</p></foreignObject></svg></x-y></main>"
+    )
+    assert text_of(html, rules) == "a"
+
+
+@pytest.mark.parametrize(
     "html",
     [
         "<article>a</article><div class=ad><article>b</article></div>",
