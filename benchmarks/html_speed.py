@@ -1,36 +1,26 @@
 """CPU time a page for atlasd and html-to-markdown, side by side.
 
-    pip install html-to-markdown
-    python benchmarks/html_speed.py FOLDER
-
-Each page is given to every contestant in turn, several times, and its best time counts. So a busy
-machine slows all of them alike.
+pip install html-to-markdown
+python benchmarks/html_speed.py FOLDER
 """
 
 import argparse
-import time
 from pathlib import Path
 
 import html_to_markdown
+from measuring import best_cpu_seconds
 
 import atlasd
 from atlasd.parsers import html
 from atlasd.parsers.contract import Input
 from atlasd.rules import load_rules
 
-ROUNDS = 5
 PEER = "html-to-markdown"
 CONTESTANTS = {
     PEER: lambda path: html_to_markdown.convert(path.read_text("utf-8", "replace")),
     "atlasd's parser": lambda path: html.parse(Input(path.name, path.read_bytes()), load_rules()),
     "atlasd.load_document": atlasd.load_document,
 }
-
-
-def cpu_seconds(convert, path):
-    start = time.process_time()
-    convert(path)
-    return time.process_time() - start
 
 
 def is_document(path):
@@ -47,15 +37,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     pages = list(filter(is_document, sorted(parser.parse_args().folder.rglob("*.html"))))
-    best = {name: dict.fromkeys(pages, float("inf")) for name in CONTESTANTS}
-    for _ in range(ROUNDS):
-        for path in pages:
-            for name, convert in CONTESTANTS.items():
-                best[name][path] = min(best[name][path], cpu_seconds(convert, path))
-    means = {name: sum(times.values()) / len(pages) for name, times in best.items()}
+    totals = best_cpu_seconds(CONTESTANTS, pages)
     print(f"{len(pages)} pages")
-    for name, mean in means.items():
-        print(f"{name:22} {mean * 1000:6.2f} ms a page  {means[PEER] / mean:4.1f}x")
+    for name, total in totals.items():
+        print(f"{name:22} {total / len(pages) * 1000:6.2f} ms a page  {totals[PEER] / total:4.1f}x")
 
 
 if __name__ == "__main__":

@@ -5,8 +5,10 @@ import os
 import resource
 import subprocess
 import time
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,6 +37,21 @@ def run_measured(command: Sequence[object], **options: Any) -> Cost:
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, words, stdout, stderr)
     return Cost(seconds, _cpu_of_children() - before, stdout)
+
+
+def best_cpu_seconds(
+    contestants: Mapping[str, Callable[[Path], object]], paths: Sequence[Path], rounds: int = 5
+) -> dict[str, float]:
+    """Each one's total. They take each file in turn, so a busy machine slows all of them alike."""
+    totals = dict.fromkeys(contestants, 0.0)
+    times: dict[tuple[str, Path], list[float]] = defaultdict(list)
+    for _, path, name in product(range(rounds), paths, contestants):
+        start = time.process_time()
+        contestants[name](path)
+        times[name, path].append(time.process_time() - start)
+    for (name, _path), seconds in times.items():
+        totals[name] += min(seconds)
+    return totals
 
 
 def cpu_so_far(pids: Iterable[int]) -> float:

@@ -1,7 +1,7 @@
 """Markdown and MDX sources.
 
 front_matter takes off the head; dialects rewrites what generators add to CommonMark as the HTML
-that they would render; blocks cuts the result into typed blocks.
+that they would render; pieces cuts the result up, and blocks makes typed blocks of that.
 """
 
 from atlasd import markdown
@@ -44,7 +44,8 @@ def read_source(text: str, url: str | None = None, *, mdx: bool = False) -> Pars
 def convert(text: str, url: str | None = None, *, mdx: bool = False) -> list[Block]:
     """The blocks of a Markdown body that has no front matter. Links resolve against `url`."""
     text = text.encode(errors="replace").decode()  # JSON can hold half of a surrogate pair
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     return with_anchors(read_blocks(to_commonmark(text, mdx), url))
 
 

@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import re2
+
 from atlasd.failure import ParseError, Reason
 from atlasd.parsers.markdown import inline, openers, scripts, tags, verbatim
 from atlasd.parsers.markdown.boxes import Box
@@ -21,8 +23,11 @@ _SIGNS = (
     *("{{", "{%", "{:", "{/*", "){", "`{", "}`", ")=", "[TOC]", "[toc]", "_TOC_"),
 )
 _COMPONENT = re.compile(r"<([A-Z][a-z]\w*)")
+_ANY_SIGN = re2.compile("|".join([*map(re2.escape, _SIGNS), "<[A-Z][a-z]"]).encode())
 _ANY_CLOSING = re.compile(r"(?:</|\{\{[<%] */ ?|\{%-? *(?:end|/))([A-Za-z][\w./-]*)")
 _ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)])[ \t]{1,4}(?=\S)")
+# All but what starts a paragraph, heading or table row, and what may start a statement or a TOC.
+_UNUSUAL_START = re.compile(r"[^\w#|*\[]|\*\s|\d|\[[\[T]|import|export")
 _MYST_OPTION = re.compile(r" *:[\w-]+:(?: |$)")
 _SILENT_LINE = re.compile(r"\{:[^{}]*\}|\[TOC\]|\[\[_?(?:toc|TOC)_?\]\]|\([\w.:-]+\)=")
 _SPLIT_TAG = re.compile(r"<[A-Z][a-z]|\{\{[<%]")
@@ -42,7 +47,7 @@ class _Open:
 
 
 def to_commonmark(text: str, mdx: bool) -> str:
-    if mdx or any(sign in text for sign in _SIGNS) or _COMPONENT.search(text):
+    if mdx or _ANY_SIGN.search(text.encode()):
         return _Rewriter(text, mdx).run()
     return text
 
@@ -63,6 +68,8 @@ class _Rewriter:
 
     def run(self) -> str:
         while self.next < len(self.lines):
+            if not (self.boxes or self.mdx or self.takes_options) and self._copy_ordinary():
+                continue
             line = self._unboxed(self.lines[self.next])
             self.next += 1
             if self.takes_options and _MYST_OPTION.match(line):
@@ -78,6 +85,25 @@ class _Rewriter:
                 self.out.append(line)
         self._close(0)
         return "\n".join(self.out)
+
+    def _copy_ordinary(self) -> bool:
+        """Copies the next lines as far as they are plain prose, or code short of its end."""
+        if self.code and (self.code.margin or self.code.quoted or self.code.mark == "comment"):
+            return False
+        lines, start = self.lines, self.next
+        end, count = start, len(lines)
+        if self.code:
+            mark = self.code.mark
+            while end < count and mark not in lines[end]:
+                end += 1
+        elif not self.items:
+            while end < count and not _UNUSUAL_START.match(line := lines[end]):
+                if "<" in line or "{" in line:
+                    break
+                end += 1
+        self.out += lines[start:end]
+        self.next = end
+        return end > start
 
     def _ahead(self) -> Iterator[str]:
         for index in range(self.next, min(self.next + MAX_LOOKAHEAD, len(self.lines))):

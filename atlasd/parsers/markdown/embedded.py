@@ -16,7 +16,7 @@ from atlasd.visible import OPTIONS
 _CONTAINERS = re.compile(
     r"<(/?)(?:div|details|section|article|aside|figure|blockquote|table|[uod]l)(?=[\s>])", re.I
 )
-_CLOSING_TAG = re.compile(r"</([A-Za-z][\w.:-]*)|-->")
+_CLOSING_TAG = re.compile(r"</([A-Za-z][\w.:-]*)")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
 # Left open, these would hide all that follows them. Others are suspect only without attributes.
 _OPENING = re.compile(
@@ -35,7 +35,8 @@ _RENDERED_NOTE = re.compile(
 
 def closed_in(text: str) -> frozenset[str]:
     """The names of the elements that `text` closes; "" stands for a comment."""
-    return frozenset(name.lower() for name in _CLOSING_TAG.findall(text))
+    names = frozenset(map(str.lower, _CLOSING_TAG.findall(text)))
+    return names | {""} if "-->" in text else names
 
 
 def as_meant(markup: str, closed: Set[str]) -> str:

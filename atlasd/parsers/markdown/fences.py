@@ -15,6 +15,8 @@ class Info(NamedTuple):
 def info_of(kind: Any) -> Info:
     """`kind` is the detail of pyromark's CodeBlock event."""
     text = kind["Fenced"] if isinstance(kind, dict) else ""
+    if text.isalnum():
+        return Info(text, "")
     language = _LANGUAGE.findall(text)[0]
     title = _TITLE.search(text)
     is_setting = text.startswith(f"{language}=")
