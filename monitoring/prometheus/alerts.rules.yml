@@ -256,6 +256,30 @@ groups:
             {{ $labels.instance }} takes in no changes. Its log names the cause.
           runbook_url: docs/runbook.md#atlasdstoreunwritable
 
+      - alert: AtlasdClusterUnavailable
+        expr: atlasd_cluster_workers == 0
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: The Dask cluster takes no work.
+          description: >-
+            {{ $labels.instance }} cannot reach its scheduler, or has no worker that it may use, so
+            new files wait. Its log names the cause.
+          runbook_url: docs/runbook.md#atlasdclusterunavailable
+
+      - alert: AtlasdClusterWorkersRefused
+        expr: atlasd_cluster_refused_workers > 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: Dask workers get no files.
+          description: >-
+            {{ $labels.instance }} refuses {{ $value }} of its workers. Its log says what differs
+            on each.
+          runbook_url: docs/runbook.md#atlasdclusterworkersrefused
+
       - alert: AtlasdDown
         expr: up{job=~".*atlasd.*"} == 0 or absent(up{job=~".*atlasd.*"})
         for: 5m

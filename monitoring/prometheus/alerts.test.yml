@@ -590,6 +590,59 @@ tests:
   - eval_time: 90m
     alertname: AtlasdStoreUnwritable
     exp_alerts: []
+- name: AtlasdClusterUnavailable fires
+  interval: 1m
+  input_series:
+  - series: atlasd_cluster_workers{job="atlasd", instance="host:9846"}
+    values: 3+0x59 0+0x30
+  alert_rule_test:
+  - eval_time: 90m
+    alertname: AtlasdClusterUnavailable
+    exp_alerts:
+    - exp_labels:
+        job: atlasd
+        instance: host:9846
+        severity: critical
+      exp_annotations:
+        summary: The Dask cluster takes no work.
+        description: host:9846 cannot reach its scheduler, or has no worker that it may use, so new files
+          wait. Its log names the cause.
+        runbook_url: docs/runbook.md#atlasdclusterunavailable
+- name: AtlasdClusterUnavailable stays quiet
+  interval: 1m
+  input_series:
+  - series: atlasd_cluster_workers{job="atlasd", instance="host:9846"}
+    values: 3+0x87 0+0x3
+  alert_rule_test:
+  - eval_time: 90m
+    alertname: AtlasdClusterUnavailable
+    exp_alerts: []
+- name: AtlasdClusterWorkersRefused fires
+  interval: 1m
+  input_series:
+  - series: atlasd_cluster_refused_workers{job="atlasd", instance="host:9846"}
+    values: 0+0x59 2+0x30
+  alert_rule_test:
+  - eval_time: 90m
+    alertname: AtlasdClusterWorkersRefused
+    exp_alerts:
+    - exp_labels:
+        job: atlasd
+        instance: host:9846
+        severity: warning
+      exp_annotations:
+        summary: Dask workers get no files.
+        description: host:9846 refuses 2 of its workers. Its log says what differs on each.
+        runbook_url: docs/runbook.md#atlasdclusterworkersrefused
+- name: AtlasdClusterWorkersRefused stays quiet
+  interval: 1m
+  input_series:
+  - series: atlasd_cluster_refused_workers{job="atlasd", instance="host:9846"}
+    values: 2+0x59 0+0x30
+  alert_rule_test:
+  - eval_time: 90m
+    alertname: AtlasdClusterWorkersRefused
+    exp_alerts: []
 - name: AtlasdDown fires
   interval: 1m
   input_series:

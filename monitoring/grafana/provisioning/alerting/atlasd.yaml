@@ -655,6 +655,72 @@ groups:
       summary: The store cannot be written.
       description: '{{ $labels.instance }} takes in no changes. Its log names the cause.'
       runbook_url: docs/runbook.md#atlasdstoreunwritable
+  - uid: atlasd-cluster-unavailable
+    title: AtlasdClusterUnavailable
+    condition: B
+    data:
+    - refId: A
+      datasourceUid: atlasd-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: atlasd_cluster_workers == 0
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    for: 5m
+    noDataState: OK
+    execErrState: Error
+    labels:
+      severity: critical
+    annotations:
+      summary: The Dask cluster takes no work.
+      description: '{{ $labels.instance }} cannot reach its scheduler, or has no worker that it may use,
+        so new files wait. Its log names the cause.'
+      runbook_url: docs/runbook.md#atlasdclusterunavailable
+  - uid: atlasd-cluster-workers-refused
+    title: AtlasdClusterWorkersRefused
+    condition: B
+    data:
+    - refId: A
+      datasourceUid: atlasd-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: atlasd_cluster_refused_workers > 0
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    for: 15m
+    noDataState: OK
+    execErrState: Error
+    labels:
+      severity: warning
+    annotations:
+      summary: Dask workers get no files.
+      description: '{{ $labels.instance }} refuses {{ $values.A.Value }} of its workers. Its log says
+        what differs on each.'
+      runbook_url: docs/runbook.md#atlasdclusterworkersrefused
   - uid: atlasd-down
     title: AtlasdDown
     condition: B
