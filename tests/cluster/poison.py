@@ -16,6 +16,8 @@ def parse(file, rules):
         file.slow_step()
         while not (notes / "go").exists():
             time.sleep(0.02)
+    if file.data == b"kill the slot":
+        os.kill(os.getpid(), signal.SIGKILL)
     if file.data == b"poison" and worker:
         fork_server = Path(f"/proc/{os.getppid()}/stat").read_text()
         os.kill(int(fork_server.rpartition(")")[2].split()[1]), signal.SIGKILL)

@@ -66,9 +66,9 @@ class Cluster:
         """As a user would start it, as is `worker`."""
         return self._start("scheduler", [*DASK, "scheduler", *LOOPBACK, "--port", self.port])
 
-    def worker(self, name, *options, path=""):
+    def worker(self, name, *options, path="", **env):
         command = [*DASK, "worker", self.address, *LOOPBACK, *options]
-        return self._start(name, command, self._with_path(path))
+        return self._start(name, command, self._with_path(path) | env)
 
     def unit(self, name, credentials, prefix=(), path=""):
         """With the command and the environment of the shipped unit."""

@@ -3,24 +3,27 @@
 from tests.cluster.running import JOBS
 from tests.faults.checks import Follower, essence, fill
 from tests.harness import wait_for
+from tests.support import require
 
 ONE_PROCESS = ("--no-nanny", "--nthreads", "1")
 
 
 def test_a_worker_and_the_scheduler_killed_in_a_backfill_lose_nothing(project, cluster):
-    for part in "ace":
-        fill(project, 250, f"docs/{part}")
-    for name in ("b1", "b2"):
-        project.write(f"docs/{name}.job", f"wait {name}")
+    fill(project, 150, "docs/early")
+    fill(project, 600, "late")
+    for number in (1, 2):  # they keep the backfill from ending
+        project.write(f"late/{number}x.job", f"wait {number}")
     scheduler = cluster.scheduler()
     workers = {name: cluster.worker(name, *ONE_PROCESS) for name in ("first", "second")}
     daemon = project.start(wait=False, env=cluster.env)
     wait_for(lambda: daemon.metric("atlasd_cluster_workers") == 2, 60)
-    wait_for(lambda: cluster.parsed("b1.job") and project.texts())
+    wait_for(project.texts)
+    (project.root / "late").rename(project.root / "docs/late")
+    held, holder, _ = wait_for(cluster.parsed)[0]
     follower = Follower(project)
     assert len(follower.catch_up()) < 752
 
-    cluster.kill(workers[cluster.parsed("b1.job")[-1][1]])
+    cluster.kill(workers[holder])
     daemon.wait_for_log("a worker has left")
     assert wait_for(lambda: daemon.metric("atlasd_cluster_workers") == 1)
     cluster.kill(scheduler)
@@ -31,10 +34,10 @@ def test_a_worker_and_the_scheduler_killed_in_a_backfill_lose_nothing(project, c
     cluster.scheduler()
     cluster.worker("third", *ONE_PROCESS)
     wait_for(lambda: len(project.texts()) == 752, 60)
-    assert cluster.parsed("b1.job")[-1][1] == "third"
+    assert cluster.parsed(held)[-1][1] == "third"
     assert follower.catch_up() == essence(project.documents())
     assert len(project.changes()) == 752
-    assert project.texts()["docs/e/249.md"] == "Page 249 of docs/e.\n"
+    assert project.texts()["docs/late/599.md"] == "Page 599 of late.\n"
     assert daemon.metric("atlasd_parse_failures_total") == 0
     assert daemon.metric("atlasd_cluster_up") == 1
     assert all(line.startswith("{") for line in daemon.log.read_text().splitlines())
@@ -54,18 +57,19 @@ def test_a_file_that_kills_dask_workers_fails_alone_and_for_good(project, cluste
     wait_for(lambda: len(project.states()) == 30, 90)
     failures = {name: file["reason"] for name, file in project.files().items() if file["reason"]}
     assert list(failures) == ["docs/20.job"]
-    assert failures["docs/20.job"].startswith("crashed: 4 Dask workers died")
+    assert failures["docs/20.job"].startswith("crashed: 4 workers died")
     assert len(cluster.parsed("20.job")) <= 4
     assert daemon.stop() == 0
     assert project.cli("sync", env=cluster.env).stdout.startswith("0 parsed, 30 unchanged")
 
 
 def test_a_worker_on_another_version_is_refused(project, cluster):
+    require("tesseract")
     project.write("other/atlasd-0.0.1.dist-info/METADATA", "Name: atlasd\nVersion: 0.0.1\n")
     project.write("none/atlasd/__init__.py", "raise ImportError")
     project.write("docs/a.job", "For the right worker.")
     cluster.scheduler()
-    cluster.worker("old", *ONE_PROCESS, path=project.root / "other")
+    cluster.worker("old", *ONE_PROCESS, path=project.root / "other", TESSDATA_PREFIX="nowhere")
     cluster.worker("bare", *ONE_PROCESS, path=project.root / "none")
     daemon = project.start(wait=False, env=cluster.env)
     wait_for(lambda: daemon.metric("atlasd_cluster_refused_workers") == 2, 60)
@@ -73,6 +77,7 @@ def test_a_worker_on_another_version_is_refused(project, cluster):
     bare, old = sorted(entry["cause"] for entry in daemon.logs("a worker is refused"))
     assert bare.startswith("atlasd cannot be imported there")
     assert old.startswith("atlasd is 0.0.1 ")
+    assert "OCR is" in old
     assert (daemon.metric("atlasd_cluster_up"), daemon.metric("atlasd_cluster_workers")) == (1, 0)
     assert project.files() == {}
 
@@ -85,6 +90,7 @@ def test_without_the_cluster_saves_and_tightened_access_still_apply(project, clu
     away = project.config["cluster"]
     project.configure(cluster=None)
     project.write("docs/staff.md", "Ask EMP-123456.")
+    project.write("docs/memo.md", "As it was.")
     fill(project, 40, "docs/served")
     daemon = project.start(env=cluster.env)
     assert daemon.metric("atlasd_cluster_up") is None
@@ -98,8 +104,8 @@ def test_without_the_cluster_saves_and_tightened_access_still_apply(project, clu
     for number in range(40):
         project.write(f"docs/served/{number}.md.meta.yaml", "acl_tags: [hr]")
     wait_for(lambda: sum(d["acl_tags"] == ["hr"] for d in project.documents().values()) == 40)
-    project.write("docs/served/0.md", "Just saved.")
-    wait_for(lambda: project.texts()["docs/served/0.md"] == "Just saved.\n")
+    project.write("docs/memo.md", "Just saved.")
+    wait_for(lambda: project.texts()["docs/memo.md"] == "Just saved.\n")
     redact = {"patterns": [{"name": "employee", "pattern": r"EMP-\d+"}]}
     project.rules(JOBS | {"redact": redact, "acl": [{"match": "staff.md", "tags": ["staff"]}]})
     wait_for(lambda: project.documents()["docs/staff.md"]["acl_tags"] == ["staff"])
@@ -107,7 +113,7 @@ def test_without_the_cluster_saves_and_tightened_access_still_apply(project, clu
     assert set(project.states().values()) == {"indexed"}
 
     project.configure(cluster=None)
-    wait_for(lambda: len(project.texts()) == 741)
+    wait_for(lambda: len(project.texts()) == 742)
 
 
 def test_sync_ends_with_the_cause_and_leaves_the_files_for_the_next_pass(project, cluster):

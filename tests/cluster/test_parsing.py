@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -118,7 +117,7 @@ def test_documents_are_identical_to_those_of_a_local_run(project, shipped):
 def test_limits_hold_on_a_worker_and_nothing_of_a_file_reaches_dask(project, shipped):
     project.configure(limits={"parse_seconds": 4, "worker_memory_mb": 200})
     harms = {"segfault": "crashed", "hang": "timeout", "hoard": "out_of_memory"}
-    harms[f"raise {SECRET}"] = "parser_error"
+    harms |= {f"raise {SECRET}": "parser_error", "kill the slot": "crashed"}
     for number in range(40):  # they share tasks with the harmful ones
         project.write(f"docs/{number:02}-hush.job", f"Write to {SECRET}, number {number}.")
     for number, text in enumerate(harms):
@@ -132,6 +131,7 @@ def test_limits_hold_on_a_worker_and_nothing_of_a_file_reaches_dask(project, shi
     left = shipped.log() + str(failures) + str(on_disk)
     assert "acme-corp" not in left
     assert "hush" not in left
+    assert len(shipped.parsed("65-harm.job")) == 4
 
 
 def test_a_busy_cluster_takes_a_bounded_share_and_holds_up_no_save(project, shipped):
@@ -144,16 +144,17 @@ def test_a_busy_cluster_takes_a_bounded_share_and_holds_up_no_save(project, ship
     assert daemon.metric("atlasd_cluster_threads") == 2
     assert daemon.metric("atlasd_cluster_in_flight_bytes") == 2 * len("wait 0")
 
-    project.write("docs/saved.md", "Just saved.")
-    wait_for(lambda: "docs/saved.md" in project.texts())
+    project.write("docs/news/saved.md", "Just saved.")
+    wait_for(lambda: "docs/news/saved.md" in project.texts())
     for path, _, _ in shipped.parsed():
         project.write(f"docs/{path}", f"Mended {path}.")
     wait_for(lambda: not alive(slots))
     shipped.go()
     wait_for(lambda: len(project.texts()) == 37)
+    assert [line for line in daemon.logs() if line["level"] != "info"] == []
 
     begun, cursor = shipped.parsed(), project.cursor()
-    for file in Path(project.root, "docs").iterdir():
+    for file in project.root.glob("docs/**/*.*"):
         file.touch()
     wait_for(lambda: sum(entry.get("unchanged", 0) for entry in daemon.logs("pass")) >= 37)
     assert (shipped.parsed(), project.cursor()) == (begun, cursor)

@@ -125,7 +125,7 @@ class Dispatcher:
             return
         losses = self._losses[_version(job)]
         if losses >= POISON_AFTER:
-            detail = f"{POISON_AFTER} Dask workers died with this file, the last ones with no other"
+            detail = f"{POISON_AFTER} workers died with this file, the last ones with no other"
             self._deliver(task, ParseError(Reason.CRASHED, detail))
         elif not self._link.usable and _cannot_wait(job):
             self._slots.submit(task)
@@ -191,6 +191,10 @@ class Dispatcher:
     def _finish(self, share: Share, results: Any) -> None:
         for job, result in zip(share.jobs, results or (), strict=False):
             job.task.remote = False
+            if isinstance(result, ParseError) and result.reason == Reason.WORKER_LOST:
+                self._losses[_version(job)] += 1  # its slot was killed, perhaps for want of memory
+                self._again([job])
+                continue
             self._losses.pop(_version(job), None)
             if result is Verdict.NEEDS_FOLDER:
                 self._slots.submit(job.task)

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import count, repeat
 from typing import Any, Literal
 
 import dask.config
@@ -19,11 +20,12 @@ from atlasd.workers.cluster import remote, versions
 from atlasd.workers.cluster.remote import Bunch, Reply, Sealed
 
 CONNECT_SECONDS = 3
+RECONNECT_AFTER = 1
 ANSWER_SECONDS = 30  # a scheduler that is silent for longer counts as gone
 LOOK_EVERY = 0.5  # seconds between looks at the list of workers
 ASK_AGAIN_AFTER = 15  # seconds until a refused worker is asked for its versions again
 
-Tell = Callable[[Literal["info", "warning", "error"], str, dict[str, object]], None]
+News = tuple[Literal["info", "warning", "error"], str, dict[str, object]]  # for the log
 
 
 @dataclass(eq=False)
@@ -38,7 +40,7 @@ class Member:
     gone: bool = False
     died: bool = False  # it went while the scheduler stayed
     asking: "asyncio.Task[None] | None" = None
-    next_ask: float = 0.0
+    next_ask: float = field(default_factory=time.monotonic)
 
     @property
     def usable(self) -> bool:
@@ -56,10 +58,16 @@ class Link:
     """Lives on the event loop. `changed` is called when work may have become possible."""
 
     def __init__(
-        self, cluster: Cluster, limits: Limits, tell: Tell, changed: Callable[[], None]
+        self,
+        cluster: Cluster,
+        limits: Limits,
+        tell: Callable[[*News], None],
+        changed: Callable[[], None],
     ) -> None:
         self._cluster, self._limits, self._tell, self._changed = cluster, limits, tell, changed
         self._client: Any = None
+        # Keys of one group: a scheduler never forgets a group, and a plain key is one of its own.
+        self._keys = zip(repeat(f"atlasd-{uuid.uuid4().hex}"), count())
         self._failure: str | None = None
         self._told: str | None = "nothing yet"
         self.wanted: versions.Versions = {}
@@ -101,7 +109,7 @@ class Link:
                 if client is not None:
                     with suppress(Exception):
                         await asyncio.wait_for(client.close(), CONNECT_SECONDS)
-            await asyncio.sleep(LOOK_EVERY)
+            await asyncio.sleep(RECONNECT_AFTER)
 
     async def run(
         self, member: Member, sealed: list[Sealed], arrived: Callable[[], None] | None = None
@@ -114,13 +122,12 @@ class Link:
         try:
             # Tied to one worker: left to itself, Dask would pass a poison file from one to the
             # next, and blame whatever happened to be there with it.
-            options = {"key": f"atlasd-{uuid.uuid4().hex}", "workers": [member.address]}
+            options = {"key": next(self._keys), "workers": [member.address]}
             future = client.submit(remote.run_bunch, self.wanted, sealed.pop(), **options)
             if arrived:
                 await _arrival(client, future)
                 arrived()
-            # Shielded, as Dask fetches several results in one request.
-            reply: Reply = (await asyncio.shield(future)).open()
+            reply: Reply = (await _result(future)).open()
         except Exception as error:
             died = isinstance(error, KilledWorker)
             connected = client is not None and client.status == "running"
@@ -155,8 +162,8 @@ class Link:
             self._client, self._failure = client, None
             for address in self.members.keys() - threads.keys():
                 self._drop(self.members[address], died=True)
-            for address, count in threads.items():
-                self._look_at(self.members.setdefault(address, Member(address, count)))
+            for address, number in threads.items():
+                self._look_at(self.members.setdefault(address, Member(address, number)))
             self._report()
             await asyncio.sleep(LOOK_EVERY)
         raise ConnectionResetError("the connection was closed")
@@ -216,14 +223,23 @@ class Link:
     def _report(self) -> None:
         self._changed()
         trouble, fields = self.trouble, {"address": self._cluster.url}
-        starting = any(not (m.usable or m.refusal) for m in self.members.values())
+        recently = time.monotonic() - ASK_AGAIN_AFTER
+        starting = any(not m.refusal and m.next_ask > recently for m in self.members.values())
         if trouble == self._told or (trouble and starting):
             return
         self._told = trouble
         if trouble:
             self._tell("error", "the cluster takes no work", {**fields, "cause": trouble})
         else:
-            self._tell("info", "the cluster takes work", {**fields})
+            self._tell("info", "the cluster takes work", dict(fields))
+
+
+def _result(future: Any) -> "asyncio.Future[Any]":
+    """Shielded from cancellation, as Dask fetches several results in one request."""
+    fetch = asyncio.ensure_future(future)
+    # Or asyncio would log the error of a task that has been dropped.
+    fetch.add_done_callback(lambda done: done.cancelled() or done.exception())
+    return asyncio.shield(fetch)
 
 
 async def _arrival(client: Any, future: Any) -> None:

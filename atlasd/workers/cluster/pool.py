@@ -6,13 +6,13 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Any
 
 from atlasd.config import Cluster, Limits
 from atlasd.rules import Rules
 from atlasd.workers.cluster import ClusterError, Status, versions
 from atlasd.workers.cluster.dispatch import Dispatcher
-from atlasd.workers.cluster.link import Link
+from atlasd.workers.cluster.link import Link, News
 from atlasd.workers.cluster.shares import Job
 from atlasd.workers.jobs import parse_file
 from atlasd.workers.pool import Pool
@@ -21,8 +21,6 @@ from atlasd.workers.process import Task
 GATHER_SECONDS = 0.02  # between turns, so that files that are read one by one can share a task
 TIDY_EVERY = 0.25
 CLOSE_SECONDS = 1.0
-
-News = tuple[Literal["info", "warning", "error"], str, dict[str, object]]
 
 
 class ClusterPool:

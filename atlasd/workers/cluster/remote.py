@@ -10,7 +10,7 @@ from distributed import get_worker
 from distributed.core import Status
 
 from atlasd.config import Limits
-from atlasd.failure import ParseError, Reason
+from atlasd.failure import ParseError
 from atlasd.workers.child import MAX_CONTEXTS
 from atlasd.workers.cluster import versions
 from atlasd.workers.cluster.parcels import Parcel, parse_parcel
@@ -67,6 +67,8 @@ def is_ready() -> bool:
 
 
 def _parse_all(bunch: Bunch) -> list[Any] | None:
+    if not bunch.parcels:  # a new worker's trial
+        _SHELF.put_back(_SHELF.take(bunch.limits))
     sites = {name: _SHELF.site(name, bunch.sites.get(name)) for name, _ in bunch.parcels}
     if None in sites.values():
         return None
@@ -78,13 +80,15 @@ def _parse_all(bunch: Bunch) -> list[Any] | None:
 
     results: list[Any] = []
     for name, parcel in bunch.parcels:
+        slot = _SHELF.take(bunch.limits)
         try:
-            task = Task(parse_parcel, sites[name], parcel, None)
-            results.append(_SHELF.run(task, bunch.limits, alone, give_up))
+            results.append(slot.run(Task(parse_parcel, sites[name], parcel, None), alone, give_up))
         except ParseError as error:
             results.append(error)
         except Interrupted:
             break
+        finally:
+            _SHELF.put_back(slot)
         if give_up(0):
             break
     return results
@@ -115,17 +119,8 @@ class _Shelf:
                 self._sites[name] = pickle.loads(pickled)
             return self._sites.get(name)
 
-    def run(
-        self, task: Task, limits: Limits, may_be_slow: bool, give_up: Callable[[float], bool]
-    ) -> Any:
-        """As `Worker.run`, in a slot that no other thread is using."""
-        slot = self._take(limits)
-        try:
-            return slot.run(task, may_be_slow, give_up)
-        finally:
-            self._put_back(slot)
-
-    def _take(self, limits: Limits) -> Worker:
+    def take(self, limits: Limits) -> Worker:
+        """A slot that no other thread is using."""
         with self._lock:
             while self._idle:
                 slot, _ = self._idle.pop()
@@ -135,9 +130,10 @@ class _Shelf:
         try:
             return Worker(limits)
         except (OSError, EOFError) as error:
-            raise ParseError(Reason.WORKER_LOST, f"no worker started: {error}") from None
+            # No fault of the file's: the daemon refuses a worker whose task fails.
+            raise RuntimeError(f"no slot can be started: {error}") from None
 
-    def _put_back(self, slot: Worker) -> None:
+    def put_back(self, slot: Worker) -> None:
         if not slot.alive or slot.memory_mb() > min(slot.limits.worker_memory_mb / 2, BLOATED_MB):
             slot.kill()
             return

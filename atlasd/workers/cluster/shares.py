@@ -10,7 +10,7 @@ from atlasd.workers.jobs import ParseJob, Site
 from atlasd.workers.process import Task
 
 # A Dask task costs some milliseconds, which is more than a small file does.
-BUNCH_SECONDS = 0.25
+BUNCH_SECONDS = 0.5
 BUNCH_FILES = 64
 BUNCH_BYTES = 4 * 2**20
 THREAD_BYTES = 64 * 2**20  # on a worker, for each of its threads
