@@ -191,7 +191,7 @@ class _Walk:
             return
         caption = next((c for c in child_elements(element) if c.tag == "caption"), None)
         line = self.inline.line(caption) if caption else ""
-        if rows := tables.grid(groups, self.cell):
+        if rows := tables.grid(element, groups, self.cell):
             blocks.append(markdown.table(rows, line))
         elif line:
             blocks.append(markdown.paragraph(line))

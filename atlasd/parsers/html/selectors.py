@@ -138,7 +138,7 @@ def _needs(selector: str) -> _Needs:
         names.append("@" + role[1])
     tagged = list(_TAGGED_COMPOUND.finditer(outline))
     probe = None
-    if tagged and not names:
+    if tagged and "." not in tagged[0][0]:  # a class is checked among the names
         probe = selector[slice(*tagged[0].span())]
         if inner := _HAS.fullmatch(probe):
             probe = _needs(inner[1]).probe or probe

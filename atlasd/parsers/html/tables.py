@@ -42,15 +42,15 @@ def is_layout(table: Element, groups: list[Rows]) -> bool:
     return not any(child.tag in ("caption", "thead") for child in child_elements(table))
 
 
-def grid(groups: list[Rows], read: Callable[[Element], str]) -> list[list[str]]:
+def grid(table: Element, groups: list[Rows], read: Callable[[Element], str]) -> list[list[str]]:
     """The rows that have text. The first is the header, which is empty if the table has none."""
-    texts = [[[read(cell) for cell in row] for row in group] for group in groups]
-    cells = [row for group in groups for row in group]
+    texts = [[list(map(read, row)) for row in group] for group in groups]
+    first = groups[0][0]
     rows = [row for group in texts for row in group]
-    if any(cell.attr("colspan") or cell.attr("rowspan") for row in cells for cell in row):
+    if table.select_one("[colspan], [rowspan]"):
         rows = _spread(groups, texts) or rows
     rows = rows[:1] + [row for row in rows[1:] if any(row)]
-    if len(cells[0]) > 1 and cells[0][0].tag == "th" and cells[0][-1].tag == "td":
+    if len(first) > 1 and first[0].tag == "th" and first[-1].tag == "td":
         rows.insert(0, [])  # its headers stand at the side
     return rows if any(map(any, rows)) else []
 
