@@ -7,7 +7,6 @@ from atlasd.document import Page
 from atlasd.failure import ParseError, Reason
 from atlasd.parsers.contract import Parsed
 from atlasd.parsers.pdf.declared import Declared
-from atlasd.parsers.pdf.geometry import PageGeometry
 from atlasd.parsers.pdf.layout import lay_out
 from atlasd.parsers.pdf.sheet import Sheet
 from atlasd.rules.pdf import PdfRules
@@ -40,19 +39,13 @@ def parsed_from(
         title=declared.title,
         updated_at=declared.updated_at,
         pages=[
-            Page(_chars(sheet), sheet.reader, declared.labels.get(index), sheet.problem)
+            Page(sheet.chars, sheet.reader, declared.labels.get(index), sheet.problem)
             for index, sheet in enumerate(sheets)
         ],
         flags=flags,
         helpers=list(dict.fromkeys(sheet.helper for sheet in sheets if sheet.helper)),
         usage=usage,
     )
-
-
-def _chars(sheet: Sheet) -> int:
-    content = sheet.content
-    parts = content.lines if isinstance(content, PageGeometry) else content
-    return sum([len(part.text) for part in parts])
 
 
 def _listed(numbers: Sequence[int]) -> str:

@@ -19,3 +19,8 @@ class Sheet(NamedTuple):
     helper: str | None = None  # an engine's version or a model's id, for the `parser` stamp
     usage: Mapping[str, int] = MappingProxyType({})  # summed over the pages
     cause: str = ""  # why OCR left the problem, and what would help
+
+    @property
+    def chars(self) -> int:
+        parts = self.content.lines if isinstance(self.content, PageGeometry) else self.content
+        return sum([len(part.text) for part in parts])

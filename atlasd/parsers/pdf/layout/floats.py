@@ -1,6 +1,5 @@
 """Tables and figures: what stands in the text as one piece, and may have floated there."""
 
-import re
 from collections.abc import Sequence
 from operator import attrgetter
 from typing import NamedTuple
@@ -18,6 +17,7 @@ from atlasd.parsers.pdf.geometry import (
     bounds,
     holds,
 )
+from atlasd.parsers.pdf.phrasing import FIGURE_CAPTION
 from atlasd.parsers.pdf.tables import Table, find_tables
 from atlasd.rules.pdf import PdfRules
 
@@ -26,22 +26,10 @@ CAPTION_REACH = 4  # from a caption to its drawing
 DRAWING_GAP = 4  # between the parts of one drawing
 SMALLEST_PICTURE = 3
 BACKDROP = 0.8  # of the page's area; so large a picture is the paper, not a figure
-PROSE_WORDS = 7  # a line this long is no label
+LABEL_WORDS = 6  # at most
 MAX_PARTS = 5000
 MAX_FIGURES = 50  # on a page
 MAX_GROWTH = 25  # steps outwards from the caption
-
-_NUMBERED = (
-    r"\.? ?(?:[A-Z]{1,3}[.-]?)?(?:\d+(?:[.\-–]\d+)*[a-z]?|[IVX]+\b)"
-    r"(?: ?[:.|—–-](?!\d)|$| (?![a-z]))"  # "Table 2 shows" opens a sentence, not a caption
-)
-FIGURE_CAPTION = re.compile(
-    r"(?i:fig(?:ure|ura|uur|ur)?|abb(?:ildung)?|chart|diagram|illustration|image|exhibit|plate"
-    rf"|graph|photo|rysunek|рис(?:унок)?|图|圖|図|그림){_NUMBERED}"
-)
-TABLE_CAPTION = re.compile(
-    rf"(?i:tab(?:le|elle|leau|la|ella|ela|el|ell)?|exhibit|cuadro|таблица|表|표){_NUMBERED}"
-)
 
 
 class Figure(NamedTuple):
@@ -126,7 +114,7 @@ def _figure_boxes(
     captions = [line for line in lines if FIGURE_CAPTION.match(line.text)]
     drawings: list[Rect] = []
     if captions:
-        prose = [line for line in lines if _is_prose(line, em)] + captions
+        prose = [line for line in lines if _is_text(line, em)] + captions
         parts = [*pictures, *page.fills, *page.rulings, *page.curves][:MAX_PARTS]
         parts = [
             part
@@ -164,8 +152,8 @@ def _is_listing(lines: Sequence[Line]) -> bool:
     return 2 * sum(line.style.mono for line in lines) > len(lines)
 
 
-def _is_prose(line: Line, em: float) -> bool:
-    return line.text.count(" ") >= PROSE_WORDS - 1 and line.style.size > 0.9 * em
+def _is_text(line: Line, em: float) -> bool:
+    return line.text.count(" ") >= LABEL_WORDS and line.style.size > 0.9 * em
 
 
 def _gap(a: Boxed, b: Boxed) -> float:
@@ -205,7 +193,7 @@ def _with_labels(box: Rect, caption: Line, lines: Sequence[Line], em: float) -> 
         for line in lines
         if (line.bottom <= caption.top if box.top < caption.top else line.top > caption.bottom + em)
         and line.style.size < 1.05 * em
-        and line.text.count(" ") < PROSE_WORDS - 1
+        and line.text.count(" ") < LABEL_WORDS
         and not line.text.endswith((".", ":"))
     ]
     for _ in range(2):

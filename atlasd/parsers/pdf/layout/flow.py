@@ -14,12 +14,12 @@ from atlasd.parsers.pdf.layout.cues import (
     is_mid_sentence,
     matches,
 )
-from atlasd.parsers.pdf.layout.floats import FIGURE_CAPTION, TABLE_CAPTION, Figure
+from atlasd.parsers.pdf.layout.floats import Figure
 from atlasd.parsers.pdf.layout.norms import Norms
 from atlasd.parsers.pdf.layout.passages import Part, Passage, Placed, is_aligned
 from atlasd.parsers.pdf.layout.rows import Column, Row
+from atlasd.parsers.pdf.phrasing import FIGURE_CAPTION, TABLE_CAPTION, is_caption, is_prose
 from atlasd.parsers.pdf.tables import Table, continued
-from atlasd.parsers.pdf.tables.pieces import is_prose
 
 CAPTION_REACH = 4.5  # font sizes
 CAPTION_ROWS = 12
@@ -135,10 +135,9 @@ def _stands_aside(passage: Passage, row: Row, norms: Norms) -> bool:
     first = passage.rows[0]
     if first.column is row.column or row.column.aside:
         return False
-    is_caption = FIGURE_CAPTION.match(first.text) or TABLE_CAPTION.match(first.text)
     boxed = first.panel is not None and row.panel is None and passage.kind != "code"
     small = first.size < 0.92 * norms.size <= row.size and passage.kind != "code"
-    return bool(first.column.aside or is_caption or boxed or small)
+    return first.column.aside or boxed or small or is_caption(first.text)
 
 
 def _join_tables(result: list[Part], second: Placed) -> bool:

@@ -9,11 +9,11 @@ from statistics import mode
 
 from atlasd.parsers.pdf.declared import Bookmark
 from atlasd.parsers.pdf.layout.cues import LEADERS, is_finished, prose_size
-from atlasd.parsers.pdf.layout.floats import FIGURE_CAPTION, TABLE_CAPTION
 from atlasd.parsers.pdf.layout.levels import Look, levels_of
 from atlasd.parsers.pdf.layout.norms import Norms
 from atlasd.parsers.pdf.layout.passages import Part, Passage
 from atlasd.parsers.pdf.layout.rows import Row
+from atlasd.parsers.pdf.phrasing import is_caption
 
 MAX_ROWS = 4
 MAX_CHARS = 250
@@ -149,7 +149,7 @@ def _may_be_heading(passage: Passage, look: Look, norms: Norms) -> bool:
     if not (larger or look.bold or look.capitals or not look.upright) or passage.kind == "code":
         return False
     text = _text(passage)
-    if LEADERS.search(text) or FIGURE_CAPTION.match(text) or TABLE_CAPTION.match(text):
+    if LEADERS.search(text) or is_caption(text):
         return False
     if sum(map(str.isalpha, text)) < 1 + (not larger) or first.drawn_bullet:
         return False

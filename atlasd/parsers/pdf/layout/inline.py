@@ -11,12 +11,12 @@ from atlasd.parsers.pdf.geometry import Span
 from atlasd.parsers.pdf.layout.cues import is_full
 from atlasd.parsers.pdf.layout.rows import Row
 from atlasd.parsers.pdf.layout.wording import SOFT_HYPHEN, Wording
+from atlasd.parsers.pdf.phrasing import RAISED_DIGITS, can_be_raised
 
 MAX_BLANK_LINES = 2
 MAX_SPACES = 200
 _LEADER = re.compile(r"(?:\. ?){5,}")
 _TEXT, _CODE, _SYNTAX = range(3)
-_RAISED_DIGITS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 # Typewriter fonts draw the straight quotes of a listing as curly ones.
 _STRAIGHT = str.maketrans(
     {"’": "'", "‘": "`", "−": "-", "∗": "*", "˜": "~", "ˆ": "^", SOFT_HYPHEN: "-"}
@@ -74,8 +74,8 @@ class Writer(NamedTuple):
     def _raised(self, span: Span, text: str, before: str) -> tuple[int, str]:
         if labels := self.marks.get(id(span)):
             return _SYNTAX, "".join(map(markdown.footnote_mark, labels)) + " " * text.endswith(" ")
-        if text.strip(" +-−").isdecimal() and before[-1:].isalnum():
-            return _TEXT, text.translate(_RAISED_DIGITS)  # 10³ is not 103
+        if can_be_raised(text) and before[-1:].isalnum():
+            return _TEXT, text.translate(RAISED_DIGITS)  # 10³ is not 103
         return _TEXT, text
 
     def cell(self, text: str) -> str:

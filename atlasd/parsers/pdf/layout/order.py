@@ -21,7 +21,8 @@ NARROWEST = 4  # column
 NARROWEST_PROSE = 9
 GUTTER = 0.4  # the narrowest
 INDENT = 6
-SECTION_GAP = 1.2
+# The white across both columns that ends a section: before a heading, in prose, and elsewhere.
+SECTION_GAP, PROSE_GAP, NARROW_GAP = 1.2, 3.0, 0.72
 MAX_GUTTERS_TRIED = 6
 MAX_DEPTH = 8
 ASIDE_WIDTH = 0.62  # of the column beside it
@@ -132,13 +133,13 @@ class _Cutter(NamedTuple):
         section, bottom = Band([], []), 0.0
         for index, item in enumerate(items):
             white = item.top - bottom
-            if white > 0.6 * SECTION_GAP * self.em and section.left and section.right:
+            if white > NARROW_GAP * self.em and section.left and section.right:
                 is_large, is_below = _size(item) > 1.1 * self.em, item.top > last_right
                 # No column ends in a heading: that belongs to the text across the page below.
                 is_apart = last[index] < first[index] or (is_large and item is items[-1])
-                gap = 1 if is_large or is_below else 2.5 if prose else 0.6
+                gap = SECTION_GAP if is_large or is_below else PROSE_GAP if prose else NARROW_GAP
                 is_cut = earliest[index] > latest[index] or (is_below and is_apart)
-                if is_cut and white > gap * SECTION_GAP * self.em:
+                if is_cut and white > gap * self.em:
                     yield self._as_drawn(section)
                     section = Band([], [])
             section[id(item) in on_right].append(item)

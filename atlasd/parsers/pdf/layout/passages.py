@@ -20,11 +20,11 @@ from atlasd.parsers.pdf.layout.cues import (
     prose_size,
     text_indent,
 )
-from atlasd.parsers.pdf.layout.floats import FIGURE_CAPTION, TABLE_CAPTION, Float
+from atlasd.parsers.pdf.layout.floats import Float
 from atlasd.parsers.pdf.layout.listings import continues_listing, looks_like_listing, opens_listing
 from atlasd.parsers.pdf.layout.norms import Norms
 from atlasd.parsers.pdf.layout.rows import BULLETS, Column, Row
-from atlasd.parsers.pdf.tables.pieces import is_prose
+from atlasd.parsers.pdf.phrasing import is_caption, is_prose
 
 # In font sizes.
 PARAGRAPH_GAP = 0.22  # beyond the usual line spacing
@@ -164,7 +164,7 @@ def _reads_on(passage: Passage, row: Row, full: bool, finished: bool, norms: Nor
             return False
         if ends_early and (finished or len(rows) > 1):
             return False
-    if finished and (TABLE_CAPTION.match(row.text) or FIGURE_CAPTION.match(row.text)):
+    if finished and is_caption(row.text):
         return False
     if is_aligned(passage, row):
         return full or not finished

@@ -41,7 +41,7 @@ def reread(
     if rules.vision and rules.vision.max_pages and _faulty(result):
         _ask_model(result, raster_of, file, rules.vision)
         cause = "the vision model gave no text for it, or pdf.vision.max_pages was reached"
-    if _faulty(result) and not any(map(_chars, result)):
+    if _faulty(result) and not any(sheet.chars for sheet in result):
         pages = "its page" if len(result) == 1 else f"any of its {len(result)} pages"
         raise ParseError(Reason.NEEDS_OCR, f"no usable text on {pages}; {cause}")
     return [sheet._replace(cause=cause) if sheet.problem else sheet for sheet in result]
@@ -56,26 +56,21 @@ def _ask_model(sheets: list[Sheet], raster_of: RasterOf, file: Input, rules: Vis
         if (raster := raster_of(index)) is None:
             continue
         old, new = sheets[index], vision.read_page(raster, rules, file.slow_step)
-        chosen = old if _chars(new) < LEAST_SHARE_OF_TEXT * _chars(old) else _better(old, new)
+        chosen = old if new.chars < LEAST_SHARE_OF_TEXT * old.chars else _better(old, new)
         sheets[index] = chosen._replace(usage=new.usage)  # the tokens are spent either way
 
 
 def _better(old: Sheet, new: Sheet | None) -> Sheet:
     if new is None:
         return old
-    if _chars(old):
-        return new if _chars(new) > (_chars(old) if new.problem else 0) else old
+    if old.chars:
+        return new if new.chars > (old.chars if new.problem else 0) else old
     # A garbled page that OCR cannot read either is still best described as garbled.
-    return old if old.problem == "garbled" and not _chars(new) else new
+    return old if old.problem == "garbled" and not new.chars else new
 
 
 def _faulty(sheets: Sequence[Sheet]) -> list[int]:
     return [index for index, sheet in enumerate(sheets) if sheet.problem]
-
-
-def _chars(sheet: Sheet) -> int:
-    parts = sheet.content.lines if isinstance(sheet.content, PageGeometry) else sheet.content
-    return sum([len(part.text) for part in parts])
 
 
 def _body_size(sheets: Sequence[Sheet]) -> float | None:

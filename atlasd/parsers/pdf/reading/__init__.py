@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -58,28 +58,22 @@ class PageReader:
         page = raw.FPDF_LoadPage(self._pdf.raw, index)
         if not page:
             return None
-        text_pages: list[Any] = []
-        try:
-            return self._reading(page, text_pages)
-        finally:
-            for text_page in text_pages:
-                raw.FPDFText_ClosePage(text_page)
-            raw.FPDF_ClosePage(page)
+        with ExitStack() as opened:
+            opened.callback(raw.FPDF_ClosePage, page)
+            return self._reading(page, opened)
 
     def is_blank(self, index: int) -> bool:
         """Of a page that opens: whether it is the scan of an empty sheet."""
         with closing(self._pdf[index]) as page:
             return is_blank(page.raw, frame_of(page.get_bbox(), page.get_rotation() // 90))
 
-    def _reading(self, page: Any, text_pages: list[Any]) -> Reading:
+    def _reading(self, page: Any, opened: ExitStack) -> Reading:
         shown = raw.FPDFPage_GetRotation(page)
-        text_pages.append(raw.FPDFText_LoadPage(page))
-        text = self._text(page, text_pages[-1], shown)
+        text = self._text(page, shown, opened)
         if not text.in_columns and (turn := _turn_to_upright(text.runs)):
             # pdfium finds words and lines best on a page that is the right way up.
             raw.FPDFPage_SetRotation(page, (shown + turn) % 4)
-            text_pages.append(raw.FPDFText_LoadPage(page))
-            text = self._text(page, text_pages[-1], (shown + turn) % 4)
+            text = self._text(page, (shown + turn) % 4, opened)
             raw.FPDFPage_SetRotation(page, shown)
         frame = text.page.frame
         count = raw.FPDFPage_CountObjects(page)
@@ -109,7 +103,9 @@ class PageReader:
         )
         return Reading(geometry, text.unmapped)
 
-    def _text(self, page: Any, text_page: Any, turns: int) -> _Text:
+    def _text(self, page: Any, turns: int, opened: ExitStack) -> _Text:
+        text_page = raw.FPDFText_LoadPage(page)
+        opened.callback(raw.FPDFText_ClosePage, text_page)
         box = raw.FS_RECTF()
         raw.FPDF_GetPageBoundingBox(page, box)
         crop = box.left, box.bottom, box.right, box.top

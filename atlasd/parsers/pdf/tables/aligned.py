@@ -6,17 +6,16 @@ from itertools import islice
 from msgspec.structs import replace
 
 from atlasd.parsers.pdf.geometry import Line, Rect, bounds
+from atlasd.parsers.pdf.phrasing import NAMES_A_FLOAT, is_prose
 from atlasd.parsers.pdf.tables.free import Chain, FreeText
 from atlasd.parsers.pdf.tables.model import Table
 from atlasd.parsers.pdf.tables.pieces import (
     ALIGNED,
-    CAPTION,
     LARGER,
     MARKER,
     SECTION,
     has_leader,
     is_number,
-    is_prose,
     lines_up,
     middle,
 )
@@ -41,7 +40,7 @@ def _is_split(chain: Chain) -> bool:
         return False
     if len(chain) == 1:
         return has_leader(chain[0].text)
-    return not CAPTION.match(chain[0].text)
+    return not NAMES_A_FLOAT.match(chain[0].text)
 
 
 def aligned(text: FreeText) -> Iterator[list[Chain]]:
@@ -110,7 +109,7 @@ def _head(above: Sequence[Chain], rows: Sequence[Chain], top: float) -> list[Cha
             top - chain[0].bottom > (LINE_GAP if head else NEAR) * size
             or not is_title
             or chain[0].style.size > LARGER * size
-            or CAPTION.match(chain[0].text)
+            or NAMES_A_FLOAT.match(chain[0].text)
             or (len(_hits(chain[0], columns)) > 1 and chain[0].left < columns[0][1])
         ):
             break
@@ -155,7 +154,7 @@ def _following(
             break
         if line.left > columns[-1][1] or chain[-1].right < columns[0][0]:
             continue
-        if line.style.size > LARGER * size or CAPTION.match(line.text):
+        if line.style.size > LARGER * size or NAMES_A_FLOAT.match(line.text):
             break
         if _stands_off(chain, [*rows, *kept[-MEMORY:]], bool(waiting) or gap > widest + PADDING):
             break
@@ -245,7 +244,7 @@ def _titles(rows: Sequence[Chain], above: Sequence[Chain]) -> list[Chain]:
             or line.left < columns[0][1]
             or chain[-1].right > box.right + size
             or abs(middle(line) - (box.left + box.right) / 2) < size
-            or CAPTION.match(line.text)
+            or NAMES_A_FLOAT.match(line.text)
         ):
             break
         titles.append(chain)

@@ -8,7 +8,8 @@ from math import inf
 from operator import attrgetter
 
 from atlasd.parsers.pdf.geometry import Line, Rect, meet
-from atlasd.parsers.pdf.tables.pieces import SAME_ROW, Piece, is_prose, piece_of
+from atlasd.parsers.pdf.phrasing import is_prose
+from atlasd.parsers.pdf.tables.pieces import SAME_ROW, Piece, height, piece_of
 from atlasd.parsers.pdf.tables.strokes import is_typed_rule
 
 Chain = list[Line]  # lines side by side that belong together, from left to right
@@ -20,7 +21,7 @@ PAGE_COLUMN_LINES = 2  # so many lines of prose make a column of the page
 class FreeText:
     def __init__(self, lines: Sequence[Line]) -> None:
         self.order = {id(line): index for index, line in enumerate(lines)}
-        self.lines = sorted(lines, key=_height)  # from the top down
+        self.lines = sorted(lines, key=height)  # from the top down
         self._drawn = lines
         self._taken: list[Rect] = []
         self._pieces: dict[int, Piece] = {}
@@ -28,7 +29,7 @@ class FreeText:
 
     def touching(self, box: Rect) -> list[Line]:
         """The lines at the box's height that reach into it."""
-        start, end = (bisect_left(self.lines, y, key=_height) for y in (box.top, box.bottom))
+        start, end = (bisect_left(self.lines, y, key=height) for y in (box.top, box.bottom))
         return [n for n in self.lines[start:end] if n.left < box.right and box.left < n.right]
 
     def pieces(self, lines: Iterable[Line]) -> list[Piece]:
@@ -119,7 +120,3 @@ def _neighbours(lines: Sequence[Line]) -> Iterator[tuple[Line, Line]]:
     for row in rows:
         if len(row) > 1:
             yield from pairwise(sorted(row, key=attrgetter("left")))
-
-
-def _height(line: Line) -> float:
-    return (line.top + line.bottom) / 2

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from atlasd.parsers.pdf.geometry import Rect
 from atlasd.parsers.pdf.tables.columns import Entry
 from atlasd.parsers.pdf.tables.model import Cell
-from atlasd.parsers.pdf.tables.pieces import Piece, is_number, middle, overlap
+from atlasd.parsers.pdf.tables.pieces import Piece, height, is_number, middle, overlap
 from atlasd.parsers.pdf.tables.rows import Printed, drawn_together
 from atlasd.parsers.pdf.tables.strokes import Rule, between, share_ruled
 
@@ -42,7 +42,7 @@ def _down_to_rule(printed: Sequence[Printed], rules: Sequence[Rule], box: Rect) 
         if _holds_data(row) and split_seen:
             break
         split_seen |= len(row) > 1
-        below = between(rules, _height(row[0].piece), _height(following[0].piece))
+        below = between(rules, height(row[0].piece), height(following[0].piece))
         if split_seen and share_ruled(below, box) > FULL_RULE:
             return 0 if _are_records(printed[:count]) else count
     return 0
@@ -70,10 +70,6 @@ def _is_label(row: Printed) -> bool:
     return len(row) == 1 and row[0].columns[0] == 0 and not row[0].piece.text[0].islower()
 
 
-def _height(piece: Piece) -> float:
-    return (piece.top + piece.bottom) / 2
-
-
 def _holds_data(row: Printed) -> bool:
     """A label and figures, other than the years or steps that head columns."""
     figures = [entry.piece.text for entry in row[1:] if is_number(entry.piece.text)]
@@ -94,7 +90,7 @@ def header_cells(
     for index, row in enumerate(printed):
         lower = [entry for later in printed[index + 1 :] for entry in later]
         for entry in row:
-            columns = _span(entry, row, lower, between(rules, _height(entry.piece), floor), extents)
+            columns = _span(entry, row, lower, between(rules, height(entry.piece), floor), extents)
             over = [
                 c for c in stacks if c.columns[0] <= columns[-1] and columns[0] <= c.columns[-1]
             ]
@@ -113,7 +109,7 @@ def header_cells(
 
 
 def _parted(cell: Cell, piece: Piece, rules: Sequence[Rule]) -> bool:
-    found = between(rules, _height(cell.pieces[-1]), _height(piece))
+    found = between(rules, height(cell.pieces[-1]), height(piece))
     size = piece.style.size
     return any(r.covers(middle(piece)) and r.end - r.start > 8 * size for r in found)
 
@@ -134,7 +130,7 @@ def _span(
     if rule and not any(rule.covers(middle(other.piece)) for other in others):
         under = [c for c, box in extents.items() if c and rule.covers((box.left + box.right) / 2)]
         sheltered = [e.piece for e in lower if rule.covers(middle(e.piece)) and e.columns[0]]
-        higher = [p.baseline for p in sheltered if _height(p) < rule.at]
+        higher = [p.baseline for p in sheltered if height(p) < rule.at]
         if len(under) > 1 and len(higher) == len(set(higher)) < len(sheltered):
             return range(min(*under, own[0]), max(*under, own[-1]) + 1)
     taken = {column for other in others for column in other.columns}

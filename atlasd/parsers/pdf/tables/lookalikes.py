@@ -6,7 +6,15 @@ from itertools import pairwise
 from statistics import median
 
 from atlasd.parsers.pdf.geometry import Line, PageGeometry, Rect, area, meet
-from atlasd.parsers.pdf.tables.model import Cell, extents_of, has_bold_head, pieces_in
+from atlasd.parsers.pdf.phrasing import is_prose
+from atlasd.parsers.pdf.tables.model import (
+    Cell,
+    Grid,
+    by_column,
+    extents_of,
+    has_bold_head,
+    pieces_in,
+)
 from atlasd.parsers.pdf.tables.pieces import (
     LARGER,
     MARKER,
@@ -14,12 +22,9 @@ from atlasd.parsers.pdf.tables.pieces import (
     Piece,
     has_leader,
     is_number,
-    is_prose,
     lines_up,
     printed_rows,
 )
-
-Grid = Sequence[Sequence[str]]
 
 MOST = 0.7
 LEAST_FILLED = 0.3  # of a table's cells
@@ -92,9 +97,7 @@ def is_running_text(cells: Sequence[Cell], grid: Grid, is_ruled: bool) -> bool:
         return True
     if len(grid) > 1 and are_titles(grid[0]) and (is_ruled or has_bold_head(cells)):
         return False
-    columns: dict[int, list[Piece]] = {}
-    for cell in cells:
-        columns.setdefault(cell.columns[0], []).extend(cell.pieces)
+    columns = {column: pieces_in(own) for column, own in by_column(cells).items()}
     if any(most([is_number(piece.text) for piece in own[1:]]) for own in columns.values()):
         return False
     prose = [
@@ -235,9 +238,7 @@ def stands_alone(cells: Sequence[Cell], grid: Grid, is_ruled: bool, is_enclosed:
     least = 2 if has_head or is_enclosed else 3
     if len(full) < least or 2 * len(full) < len(grid):
         return False
-    columns: dict[int, list[Piece]] = {}
-    for cell in cells:
-        columns.setdefault(cell.columns[0], []).append(cell.pieces[0])
+    columns = {at: [cell.pieces[0] for cell in own] for at, own in by_column(cells).items()}
     ordered = [pieces for column, pieces in columns.items() if column and _is_ordered(pieces)]
     if has_head:
         return len(full) == 2 or 2 * len(ordered) >= len(columns) - 1

@@ -9,12 +9,14 @@ from msgspec import Struct
 from atlasd.parsers.pdf.geometry import Line, Rect, bounds
 from atlasd.parsers.pdf.tables.pieces import Piece, printed_rows
 
+# Plain text whose first row is the header. "\n" parts the printed lines of a cell: the layout pass
+# joins them, mends their hyphens and escapes them.
+Grid = Sequence[Sequence[str]]
+
 
 class Table(NamedTuple):
     box: Rect
-    # A full grid of plain text whose first row is the header. "\n" parts the printed lines of a
-    # cell: the layout pass joins them, mends their hyphens and escapes them.
-    rows: Sequence[Sequence[str]]
+    rows: Grid
     lines: Sequence[Line]  # the page's own Line objects that the table consumed; no caption
     columns: Sequence[tuple[float, float]] = ()  # from where to where the text of each runs
     has_head: bool = False  # whether the first row is set apart in bold
@@ -34,6 +36,14 @@ class Cell(Struct, frozen=True, gc=False):
 
 def pieces_in(cells: Iterable[Cell]) -> list[Piece]:
     return [piece for cell in cells for piece in cell.pieces]
+
+
+def by_column(cells: Iterable[Cell]) -> dict[int, list[Cell]]:
+    """By the column in which they begin."""
+    columns: dict[int, list[Cell]] = {}
+    for cell in cells:
+        columns.setdefault(cell.columns[0], []).append(cell)
+    return columns
 
 
 def box_of(cells: Iterable[Cell]) -> Rect:
@@ -57,12 +67,9 @@ def grid_of(cells: Sequence[Cell]) -> list[list[str]]:
 
 def extents_of(cells: Sequence[Cell]) -> list[tuple[float, float]]:
     """For each column of `grid_of`, the left and right edge of its narrowest cells' text."""
-    columns: dict[int, list[Cell]] = {}
-    for cell in cells:
-        columns.setdefault(cell.columns[0], []).append(cell)
     boxes = [
         box_of([cell for cell in own if len(cell.columns) == 1] or own)
-        for _, own in sorted(columns.items())
+        for _, own in sorted(by_column(cells).items())
     ]
     return [(box.left, box.right) for box in boxes]
 

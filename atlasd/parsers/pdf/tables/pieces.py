@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from atlasd.parsers.pdf.geometry import CellTag, Line, Slanted, Style, Word, cell_tag, line_of
+from atlasd.parsers.pdf.phrasing import RAISED_DIGITS, can_be_raised
 from atlasd.parsers.pdf.tables.strokes import Rule
 
 # In font sizes.
@@ -18,21 +19,15 @@ WIDE_SPACE = 0.45  # wider than a space between words
 ALIGNED = 0.35  # between edges that are meant to line up
 BULLET_REACH = 2.5
 LARGER = 1.15  # a heading's size over that of a table's text
-PROSE_WORDS = 6
 
 BULLETS = "•◦▪▫■□●○‣⁃∙·"
 LEADER_SIGNS = ". ·…"
-CAPTION = re.compile(
-    r"(?i:tab(?:le|elle|leau|la|ella|ela|el)?|exhibit|fig(?:ure|ura)?|abb(?:ildung)?|chart|cuadro"
-    r"|таблица|表|표)\.? ?(?:[A-Z]{1,3}[.-]?)?(?:\d|[IVX]+\b)"
-)
 MARKER = re.compile(
     rf"[{BULLETS}*+–—-]|[^\w\s]|\(?(?:\d{{1,3}}|[a-zA-Z]|[ivx]{{1,4}})[.)]|\[\w{{1,8}}\]"
 )
 SECTION = re.compile(r"[\dA-Z]{1,2}(?:\.\d+)+\.?")
 _NUMBER = re.compile(r"[(\[<>≤≥~±+\-–−$€£¥ ]*[.,]?\d[\d.,' ]*[%)\]*†‡⁰¹²³⁴-⁹ ]*")
 _LEADER = re.compile(r"[.·…](?:(?: ?[.·]){3,}|(?: ?…)+) ?")
-_RAISED_DIGITS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
 
 class Piece(Struct, frozen=True, gc=False):
@@ -68,8 +63,8 @@ def piece_of(line: Line, order: int) -> Piece:
 def _with_raised_digits(line: Line) -> str:
     """A cell is plain text, in which 10³, or 52 with note 1, must not become another number."""
     return "".join(
-        span.text.translate(_RAISED_DIGITS)
-        if span.raised and before.text[-1:].isdigit() and span.text.strip(" +-−").isdecimal()
+        span.text.translate(RAISED_DIGITS)
+        if span.raised and before.text[-1:].isdigit() and can_be_raised(span.text)
         else span.text
         for before, span in pairwise([replace(line.spans[0], text=""), *line.spans])
     )
@@ -95,13 +90,11 @@ def split(piece: Piece, before: Sequence[int]) -> list[Piece]:
     return [_with_words(piece, piece.words[start:end]) for start, end in ends]
 
 
-def split_by(piece: Piece, posts: Sequence[Rule], height: float) -> list[Piece]:
+def split_by(piece: Piece, posts: Sequence[Rule], y: float) -> list[Piece]:
     """Cut between the words that any of these upright rules parts at that height."""
     if len(piece.words) == 1:
         return [piece]
-    inner = [
-        at for at, start, end in posts if piece.left < at < piece.right and start < height < end
-    ]
+    inner = [at for at, start, end in posts if piece.left < at < piece.right and start < y < end]
     if not inner:
         return [piece]
     sides = [sum(x < middle(word) for x in inner) for word in piece.words]
@@ -192,12 +185,10 @@ def middle(thing: Word | Piece | Line) -> float:
     return (thing.left + thing.right) / 2
 
 
+def height(thing: Piece | Line) -> float:
+    """Of its middle, from the top of the page."""
+    return (thing.top + thing.bottom) / 2
+
+
 def is_number(text: str) -> bool:
     return _NUMBER.fullmatch(text) is not None
-
-
-def is_prose(text: str) -> bool:
-    spaces = text.count(" ")
-    if spaces >= PROSE_WORDS - 1 or text.isascii():
-        return spaces >= PROSE_WORDS - 1
-    return spaces + len([c for c in text if c >= "\u2e80"]) / 3 >= PROSE_WORDS - 1

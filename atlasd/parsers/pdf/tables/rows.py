@@ -7,7 +7,7 @@ from operator import or_
 
 from atlasd.parsers.pdf.geometry import Rect, bounds
 from atlasd.parsers.pdf.tables.columns import Entry
-from atlasd.parsers.pdf.tables.pieces import Piece, is_number, overlap
+from atlasd.parsers.pdf.tables.pieces import Piece, height, is_number, overlap
 from atlasd.parsers.pdf.tables.strokes import Rule, between, share_ruled
 
 Printed = list[Entry]
@@ -61,7 +61,7 @@ def _by_tags(printed: Sequence[Printed]) -> list[list[Entry]]:
 def _ruled_apart(printed: Sequence[Printed], rules: Sequence[Rule]) -> list[bool]:
     """For each printed row but the last, whether a rule runs under it."""
     box = bounds(entry.piece for row in printed for entry in row)
-    heights = [(row[0].piece.top + row[0].piece.bottom) / 2 for row in printed]
+    heights = [height(row[0].piece) for row in printed]
     return [share_ruled(between(rules, *pair), box) > ROW_RULE for pair in pairwise(heights)]
 
 

@@ -7,15 +7,15 @@ from itertools import pairwise, product
 
 from msgspec.structs import replace
 
+from atlasd.parsers.pdf.phrasing import NAMES_A_FLOAT, is_prose
 from atlasd.parsers.pdf.tables.columns import Entry, find_gutters
 from atlasd.parsers.pdf.tables.lattice import Area, Lattice, areas
 from atlasd.parsers.pdf.tables.model import Cell, pieces_in
 from atlasd.parsers.pdf.tables.pieces import (
-    CAPTION,
     MARKER,
     Piece,
+    height,
     is_number,
-    is_prose,
     middle,
     printed_rows,
     split_by,
@@ -31,9 +31,8 @@ def ruled_cells(lattice: Lattice, pieces: Sequence[Piece]) -> list[Cell]:
     places = {place: area for area in areas(lattice) for place in product(*area)}
     held: dict[Area, list[Piece]] = {}
     for whole in pieces:
-        height = (whole.top + whole.bottom) / 2
-        row = _index(lattice.ys, height)
-        for side in split_by(whole, lattice.upright, height):
+        row = _index(lattice.ys, height(whole))
+        for side in split_by(whole, lattice.upright, height(whole)):
             for piece in without_leaders(side):
                 column = _index(lattice.xs, middle(piece))
                 area = places.get((row, column)) or Area(
@@ -59,7 +58,7 @@ def _without_margins(cells: list[Cell], lattice: Lattice) -> list[Cell]:
     def is_text(cell: Cell) -> bool:
         text = cell.text
         return not _is_in_columns([cell]) and bool(
-            CAPTION.match(text) or is_prose(text) or "\n" in text
+            NAMES_A_FLOAT.match(text) or is_prose(text) or "\n" in text
         )
 
     outer = [c.rows for c in cells if not first <= c.rows.start < end and is_text(c)]
@@ -70,7 +69,7 @@ def _without_margins(cells: list[Cell], lattice: Lattice) -> list[Cell]:
 
 def _apart_across(cell: Cell, xs: Sequence[float]) -> list[Cell]:
     """Texts that keep to their own columns are not one cell, even with no rule between them."""
-    if len(cell.columns) == 1 or CAPTION.match(cell.pieces[0].text):
+    if len(cell.columns) == 1 or NAMES_A_FLOAT.match(cell.pieces[0].text):
         return [cell]
     parts: list[Cell] = []
     for piece in sorted(cell.pieces, key=lambda piece: piece.left):
@@ -91,7 +90,7 @@ def _apart_down(cell: Cell, ys: Sequence[float]) -> list[Cell]:
     if len(cell.rows) == 1:
         return [cell]
     lines = printed_rows(cell.pieces)
-    rows = [_index(ys, (line[0].top + line[0].bottom) / 2) for line in lines]
+    rows = [_index(ys, height(line[0])) for line in lines]
     one_each = len(lines) > 2 and rows == list(cell.rows)
     starts = [
         index

@@ -12,6 +12,7 @@ from atlasd.parsers.pdf.tables.joining import within_columns
 from atlasd.parsers.pdf.tables.lattice import Lattice, lattices
 from atlasd.parsers.pdf.tables.model import (
     Cell,
+    Grid,
     Table,
     box_of,
     extents_of,
@@ -129,7 +130,7 @@ class Search:
             yield from self._table(cells, grid, lines, box)
 
     def _is_evident(
-        self, cells: Sequence[Cell], grid: lookalikes.Grid, lines: Sequence[Line], is_framed: bool
+        self, cells: Sequence[Cell], grid: Grid, lines: Sequence[Line], is_framed: bool
     ) -> bool:
         if lookalikes.is_code(pieces_in(cells), self._page) or lookalikes.is_index(cells):
             return False
@@ -155,7 +156,7 @@ class Search:
         return self._text.pieces(lines) + [piece_of(upright(text), -1) for text in turned]
 
     def _table(
-        self, cells: Sequence[Cell], grid: lookalikes.Grid, lines: Sequence[Line], frame: Rect
+        self, cells: Sequence[Cell], grid: Grid, lines: Sequence[Line], frame: Rect
     ) -> Iterator[Table]:
         if not grid or len(grid[0]) < 2:
             return

@@ -6,9 +6,10 @@ from math import inf
 from typing import Literal, NamedTuple
 
 from atlasd.parsers.pdf.geometry import Line, Rect, bounds
+from atlasd.parsers.pdf.phrasing import NAMES_A_FLOAT, is_prose
 from atlasd.parsers.pdf.tables.columns import Gutter, find_gutters
 from atlasd.parsers.pdf.tables.free import FreeText
-from atlasd.parsers.pdf.tables.pieces import CAPTION, LARGER, SECTION, Row, is_prose
+from atlasd.parsers.pdf.tables.pieces import LARGER, SECTION, Row
 from atlasd.parsers.pdf.tables.strokes import Rule
 from atlasd.parsers.pdf.tables.unruled import tidy_rows
 
@@ -75,7 +76,7 @@ def _band(box: Rect, text: FreeText) -> Band:
         max(lines[0].top - box.top, box.bottom - lines[-1].bottom) > MARGIN * size
         or any(line.left < box.left - OVERHANG * size for line in lines)
         or 4 * sum(line.right > box.right + OVERHANG * size for line in lines) > len(lines)
-        or any(CAPTION.match(line.text) and line.style.size >= size for line in lines[:1])
+        or any(NAMES_A_FLOAT.match(line.text) and line.style.size >= size for line in lines[:1])
     ):
         return other
     if any(a.right < b.left or b.right < a.left for a, b in pairwise(lines)):
@@ -94,7 +95,7 @@ def _is_interrupted(rows: Sequence[Row], gutters: Sequence[Gutter], box: Rect) -
 
     def is_text(row: Row) -> bool:
         piece = row[0]
-        if len(row) < 3 and CAPTION.match(piece.text):
+        if len(row) < 3 and NAMES_A_FLOAT.match(piece.text):
             return True
         if len(row) > 1 or piece.left > box.left + width / 8:
             return SECTION.fullmatch(piece.text) is not None and piece.style.size > LARGER * size

@@ -6,15 +6,14 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from atlasd.parsers.pdf.geometry import bounds
+from atlasd.parsers.pdf.phrasing import NAMES_A_FLOAT
 from atlasd.parsers.pdf.tables.columns import Entry, Gutter, entries, find_gutters, parted
 from atlasd.parsers.pdf.tables.header import FULL_RULE, header_cells, header_lines
 from atlasd.parsers.pdf.tables.model import Cell, box_of
 from atlasd.parsers.pdf.tables.pieces import (
-    CAPTION,
     Piece,
     Row,
     figures_apart,
-    is_prose,
     printed_rows,
     split_by,
     with_cells_whole,
@@ -62,18 +61,16 @@ def _trimmed(rows: list[Row], gutters: Sequence[Gutter]) -> list[Row]:
     def is_outside(row: Printed) -> bool:
         piece, columns = row[0]
         is_text = len(row) == 1 and columns[0] == 0 and len(columns) > 1
-        return is_text or (CAPTION.match(piece.text) is not None and len(row) < 3)
+        return is_text or (NAMES_A_FLOAT.match(piece.text) is not None and len(row) < 3)
 
-    inside = [i for i, row in enumerate(rows) if len(row) > 1 and not CAPTION.match(row[0].text)]
+    inside = [
+        i for i, row in enumerate(rows) if len(row) > 1 and not NAMES_A_FLOAT.match(row[0].text)
+    ]
     if not inside:
         return rows
     outside = [i for i, row in enumerate(rows) if is_outside(entries(row, gutters))]
     start = max((i + 1 for i in outside if i < inside[0]), default=0)
     end = min((i for i in outside if i > inside[-1]), default=len(rows))
-    while start < inside[0] and rows[start][0].left < gutters[0].left:
-        if not is_prose(rows[start][0].text):
-            break
-        start += 1
     return rows[start:end]
 
 
