@@ -150,3 +150,29 @@ def test_the_layer_of_a_skewed_scan_gives_whole_paragraphs():
             pdf.line(x, 300 + 13 * index, word, size=size, mode=3)
             x += pdfmetrics.stringWidth(word, "Helvetica", 11) + 3
     assert texts(pdf) == [TIDE, WIND]
+
+
+@pytest.mark.parametrize(
+    "note",
+    ["/Subtype/FreeText/Contents(Ada Byron)", "/Subtype/Widget/FT/Tx/T(name)/V(Ada Byron)"],
+    ids=["typed on", "a field that the form no longer lists"],
+)
+def test_what_is_filled_in_without_a_form_follows_its_label(note):
+    notes = f"/Annots[<<{note}/Rect[100 496 250 510]>><</Subtype/Link/Rect[0 0 9 9]>>]"
+    assert texts(handmade("BT/F 10 Tf 60 500 Td(Name:)Tj ET", page=notes)) == ["Name: Ada Byron"]
+
+
+def test_an_acute_accent_typed_for_an_apostrophe_makes_no_polish_letter():
+    content = "BT/F 10 Tf 60 500 Td(it2s late)Tj ET"
+    assert texts(handmade(content, **mapped_font({"2": "´"}))) == ["it´s late"]
+
+
+def test_a_page_whose_character_map_only_pypdf_accepts_is_read_by_it():
+    letters = dict(enumerate(sorted(set(TIDE[:61])), 1))
+    codes = {letter: code for code, letter in letters.items()}
+    font = mapped_font({chr(code): letter for code, letter in letters.items()})
+    font["more"] = [font["more"][0].replace(f"{len(letters)} beginbfchar", "99 beginbfchar")]
+    content = f"BT/F 10 Tf 60 500 Td<{bytes(map(codes.get, TIDE[:61])).hex()}>Tj ET"
+    parsed = read(handmade(content, **font))
+    assert [block.text for block in parsed.blocks] == [TIDE[:61].strip()]
+    assert parsed.pages[0].reader == "pypdf"

@@ -156,3 +156,19 @@ def test_framed_code_with_the_caption_of_a_figure_stays_code():
     pdf.lines(70, 265, ["if tide.high:", "    gate.open()"], MONO, 9)
     pdf.line(60, 310, "Figure 2: The gate.")
     assert texts(pdf)[1:] == ["```\nif tide.high:\n    gate.open()\n```", "Figure 2: The gate."]
+
+
+def test_a_bold_term_a_quad_before_its_hanging_meaning_is_no_heading():
+    pdf = Pdf()
+    y = pdf.prose(60, 100, TIDE) + 10
+    pdf.prose(pdf.line(60, y, "Westerly", BOLD) + 10, y, WIND, 80)
+    assert texts(pdf) == [TIDE, f"Westerly {WIND}"]
+
+
+def test_a_caption_right_under_a_paragraph_is_no_part_of_it():
+    pdf = Pdf()
+    full = (
+        "The tide comes in twice a day and fills the inner basin of the harbour, where boats wait."
+    )
+    pdf.lines(60, 100, [full, "Table 2: Heights of the tide"])
+    assert texts(pdf) == [full, "Table 2: Heights of the tide"]

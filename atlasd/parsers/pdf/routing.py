@@ -50,8 +50,9 @@ def _from_text(pdf: Any, index: int, reader: PageReader) -> Sheet:
     problem, usable = judge(page, reading.unmapped)
     if problem == "garbled" and not usable:
         theirs = read_anew(pdf, index, page)
-        if 2 * len(theirs.lines) > len(page.lines) and not judge(theirs, unmapped=True).problem:
-            return Sheet(without_damage(theirs), "pypdf")
+        second = Sheet(without_damage(theirs), "pypdf")
+        if 2 * second.chars > Sheet(page, name).chars and not judge(theirs, unmapped=True).problem:
+            return second
     elif problem == "image_only" and not page.lines and reader.is_blank(index):
         return Sheet(page._replace(pictures=()), name)
     return Sheet(without_damage(page) if usable else (), name, problem)
