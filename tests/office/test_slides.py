@@ -43,3 +43,23 @@ def test_columns_are_read_one_by_one_and_hidden_shapes_not_at_all():
         box.text_frame.text = text
     box.element.nvSpPr.cNvPr.set("hidden", "1")
     assert [b.text for b in read("a.pptx", saved(show)).blocks] == ["a1", "a2", "b1", "b2"]
+
+
+def test_raised_and_fixed_width_runs_keep_their_meaning():
+    deck = pptx.Presentation()
+    box = deck.slides.add_slide(deck.slide_layouts[6]).shapes.add_textbox(0, 0, 9, 9)
+    paragraph = box.text_frame.paragraphs[0]
+    runs = [paragraph.add_run() for _ in range(4)]
+    for run, text in zip(runs, ["Find 10", "3", " with ", "pow()"], strict=True):
+        run.text = text
+    runs[1].font._element.set("baseline", "30000")
+    runs[3].font.name = "Consolas"
+    assert read("a.pptx", saved(deck)).text.endswith("Find 10<sup>3</sup> with `pow()`\n")
+
+
+def test_a_box_above_a_placeholder_that_the_layout_places_is_read_first():
+    deck = pptx.Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[1])
+    slide.placeholders[1].text = "Second"
+    slide.shapes.add_textbox(Inches(1), Inches(1), Inches(4), Inches(0.4)).text = "First"
+    assert [block.text for block in read("a.pptx", saved(deck)).blocks] == ["First", "- Second"]

@@ -12,6 +12,7 @@ from atlasd.parsers.office.slides.order import Box, rearrange
 MAX_SLIDES = 10_000
 
 _SHAPES = ("{*}sp", "{*}pic", "{*}graphicFrame", "{*}grpSp", "{*}cxnSp", "{*}AlternateContent")
+_FURNITURE = ("dt", "ftr", "hdr", "sldNum")
 _END = (
     '<sp xmlns="http://schemas.openxmlformats.org/presentationml/2006/main"><txBody>'
     '<p xmlns="http://schemas.openxmlformats.org/drawingml/2006/main"><r><t>{}</t></r></p>'
@@ -68,11 +69,23 @@ def _mark_runs(shapes: Element) -> None:
 
 
 def _places(package: Package, layout: str | None) -> dict[str | None, Box | None]:
-    """Where a layout puts each placeholder."""
-    if layout is None or layout not in package:
-        return {}
-    shapes = package.tree(layout).iter("{*}sp")
-    return {index: _box(shape) for shape in shapes if (index := _placeholder(shape))}
+    """Where a layout puts each placeholder. One that it does not move is the master's body."""
+    master = _shapes_in(package, linked(package.links(layout), "slideMaster") if layout else None)
+    bodies = (shape for shape in master if shape.find(".//{*}ph[@type='body']") is not None)
+    body = next(map(_box, bodies), None)
+    return {
+        index: _box(shape) or (body if _holds_content(shape) else None)
+        for shape in _shapes_in(package, layout)
+        if (index := _placeholder(shape))
+    }
+
+
+def _shapes_in(package: Package, part: str | None) -> list[Element]:
+    return list(package.tree(part).iter("{*}sp")) if part and part in package else []
+
+
+def _holds_content(placeholder: Element) -> bool:
+    return all(kind.get("type") not in _FURNITURE for kind in placeholder.iter("{*}ph"))
 
 
 def _placeholder(shape: Element) -> str | None:
