@@ -10,12 +10,13 @@ _ORIGINALS = {
     ("docx", "odt", "doc", "rtf"): making.report,
     ("pptx", "odp", "ppt"): making.deck,
     ("xlsx", "ods", "xls"): making.workbook,
+    ("epub",): making.tide_book,
 }
 
 
 @pytest.fixture(scope="session")
 def sample(tmp_path_factory):
-    """The report, deck or workbook in a format. LibreOffice runs once for each that it writes."""
+    """The report, deck, workbook or book in a format. LibreOffice runs once for each it writes."""
     folder = tmp_path_factory.mktemp("office")
 
     @cache

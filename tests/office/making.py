@@ -199,3 +199,28 @@ def sheet_of(*rows):
     for row in rows:
         book.active.append(row)
     return saved(book)
+
+
+def book(*chapters):
+    """An EPUB whose chapters have these bodies."""
+    numbers = range(len(chapters))
+    items = "".join(f'<item id="c{n}" href="c{n}.xhtml"/>' for n in numbers)
+    order = "".join(f'<itemref idref="c{n}"/>' for n in numbers)
+    about = '<title>Tides</title><meta property="dcterms:modified">2024-03-05T10:30:00Z</meta>'
+    spaces = 'xmlns="http://www.w3.org/1999/xhtml" xmlns:epub="http://www.idpf.org/2007/ops"'
+    file = BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("mimetype", "application/epub+zip")
+        archive.writestr("META-INF/container.xml", '<c><rootfile full-path="text/book.opf"/></c>')
+        archive.writestr("text/book.opf", f"<package>{about}{items}{order}</package>")
+        for number, body in enumerate(chapters):
+            archive.writestr(f"text/c{number}.xhtml", f"<html {spaces}><body>{body}</body></html>")
+    return file.getvalue()
+
+
+def tide_book():
+    return book(
+        '<h1>Tides</h1><p>High water at the caf&eacute;.<a href="c1.xhtml#n">1</a></p>',
+        "<table><tr><th>Day</th><th>Height</th></tr><tr><td>Monday</td><td>4.2</td></tr></table>"
+        '<aside id="n" epub:type="footnote"><p>At noon.</p></aside>',
+    )

@@ -11,7 +11,7 @@ from tests.faults.fuzzing import damaged, fault_in
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 60))
 
 
-@pytest.mark.parametrize("kind", ["odt", "doc", "rtf", "odp", "ppt", "ods", "xls"])
+@pytest.mark.parametrize("kind", ["odt", "doc", "rtf", "odp", "ppt", "ods", "xls", "epub"])
 def test_a_damaged_file_is_read_or_refused_with_a_reason(sample, tmp_path, kind):
     file, faults = LocalFile(Folder(str(tmp_path)), f"a.{kind}"), {}
     for seed in range(ROUNDS):

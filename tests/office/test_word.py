@@ -208,3 +208,34 @@ def test_a_value_split_over_runs_is_redacted():
     (text,) = texts(run("Write to jane.") + run("doe", "<w:b/>") + run("@corp-mail.io today"))
     assert "corp-mail" not in text
     assert "[REDACTED:email]" in text.replace("\\", "")
+
+
+def test_a_note_in_another_chapter_of_a_book_finds_its_mark(sample):
+    text = read("a.epub", sample("epub")).text
+    assert "High water at the café.[^1]\n" in text
+    assert "[^1]: At noon.\n" in text
+
+
+@pytest.mark.parametrize("kind", ["docx", "odt"])
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("a.  Moor\nb.  Pay", "- a. Moor\n- b. Pay"),
+        ("iv.  Moor\nv.  Pay", "- iv. Moor\n- v. Pay"),
+        ("# **All bold**", "# All bold"),
+        ("See [below](#end) now.", "See below now."),
+    ],
+)
+def test_labels_looks_and_bookmarks_that_markdown_lacks(kind, source, expected):
+    assert read(f"a.{kind}", pandoc(source, kind)).text == expected + "\n"
+
+
+def test_a_table_within_a_cell_is_a_line_for_each_row():
+    document = docx.Document()
+    outer = document.add_table(2, 2)
+    for cell, text in zip(outer._cells, ["Port", "Tides", "Oslo", ""], strict=True):
+        cell.text = text
+    inner = outer.cell(1, 1).add_table(2, 2)
+    for cell, text in zip(inner._cells, ["High", "12:00", "Low", "18:00"], strict=True):
+        cell.text = text
+    assert read("a.docx", saved(document)).text.endswith("| Oslo | High; 12:00<br>Low; 18:00 |\n")
