@@ -94,6 +94,7 @@ class Metrics:
         self._sweep_interval = gauge("sweep_interval_seconds", "How often every file is looked at.")
         self.store_writable = gauge("store_writable", "Whether the last write to the store worked.")
         self.store_writable.set(1)
+        self.purge_overdue = gauge("purge_overdue_seconds", "How long a due purge has not worked.")
         self._standby = gauge("standby", "Whether it waits for another daemon to stop writing.")
         gauge("build_info", "The version of atlasd.", "version").labels(version("atlasd")).set(1)
 

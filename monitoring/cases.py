@@ -47,7 +47,7 @@ MEAN, PARSES = of_docs("fidelity_mean_ratio"), of_docs("parses_total", 'format="
 SWEPT, PENDING = of_docs("last_sweep_success_timestamp_seconds"), of_docs("pending_files")
 SOURCE_UP, HELD = of_docs("source_up"), of_docs("held_deletions")
 INTERVAL, RELOADED = "atlasd_sweep_interval_seconds{}", "atlasd_config_last_reload_successful{}"
-WRITABLE = "atlasd_store_writable{}"
+WRITABLE, OVERDUE = "atlasd_store_writable{}", "atlasd_purge_overdue_seconds{}"
 WORKERS, REFUSED = "atlasd_cluster_workers{}", "atlasd_cluster_refused_workers{}"
 
 CASES = {
@@ -110,6 +110,7 @@ CASES = {
     "AtlasdDeletionsHeld": Case({HELD: step(0, 400)}, {HELD: step(400, 0)}, "400"),
     "AtlasdReloadFailed": Case({RELOADED: step(1, 0)}, {RELOADED: step(0, 1)}, "", ""),
     "AtlasdStoreUnwritable": Case({WRITABLE: step(1, 0)}, {WRITABLE: steady(1)}, "", ""),
+    "AtlasdPurgeOverdue": Case({OVERDUE: step(0, 900)}, {OVERDUE: step(0, 30)}, "", ""),
     "AtlasdClusterUnavailable": Case({WORKERS: step(3, 0)}, {WORKERS: "3+0x87 0+0x3"}, "", ""),
     "AtlasdClusterWorkersRefused": Case({REFUSED: step(0, 2)}, {REFUSED: step(2, 0)}, "2", ""),
     "AtlasdDown": Case({"up{}": step(1, 0)}, {"up{}": "1+0x87 0+0x3"}, "", ""),

@@ -108,6 +108,9 @@ class Daemon:
             if isinstance(event, FileRead):
                 self._metrics.count(event)
         self._metrics.store_writable.set(not self._seat.store_error)
+        self._metrics.purge_overdue.set(
+            self._seat.engine.purger.overdue if self._seat.engine else 0
+        )
         self._metrics.standing_by(self._seat.standby)
         self._metrics.cluster.status = self._cluster_status()
         self._pass.add(events)

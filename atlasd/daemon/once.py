@@ -53,7 +53,7 @@ def sync_once(setup: Setup, log: Any, progress: Callable[[int, int], None]) -> S
                 given_up = now - last_work > setup.config.settle + WRITER_PATIENCE
                 if engine.at_rest and (given_up or not engine.unsettled):
                     break
-            engine.purge_owed()
+            engine.purger.run_before_exit()
         finally:
             engine.close()
         with store.reading() as db:
@@ -77,6 +77,6 @@ def sync_once(setup: Setup, log: Any, progress: Callable[[int, int], None]) -> S
 def _check_cluster(engine: Engine, setup: Setup) -> None:
     pool, cluster = engine.cluster, setup.config.cluster
     if pool and cluster and pool.stalled > cluster.wait_seconds and not engine.restamping:
-        engine.purge_owed()
+        engine.purger.run_before_exit()
         left = f"files left for the next pass: {engine.pending:,}"
         raise ClusterError(f"the cluster takes no work: {pool.status.trouble}; {left}")

@@ -33,8 +33,9 @@ def owe(db: Connection, within: float) -> None:
     facts.put(db, DUE, repr(min(due(db) or deadline, deadline)))
 
 
-def rewrite(store: Store, keep_going: Callable[[], bool]) -> None:
-    """The first half of a purge; `Store.empty_log` is the second. It may stay owed."""
-    if store.rewrite(keep_going):
+def rewrite(store: Store, keep_going: Callable[[], bool]) -> bool:
+    """The first half of a purge; `Store.empty_log` is the second. False if it stays owed."""
+    if done := store.rewrite(keep_going):
         with store.writing() as db:
             facts.put(db, DUE, None)
+    return done

@@ -10,12 +10,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
-from sqlalchemy import URL, Connection, Engine, Executable, Table, bindparam, create_engine, event
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy import URL, Connection, Engine, Table, bindparam, create_engine, event
+from sqlalchemy.dialects.sqlite import dialect, insert
 from sqlalchemy.exc import DBAPIError
 
 from atlasd.store.database import BUSY_SECONDS, Mode, Store, StoreBusy, StoreError
 from atlasd.store.sql import Dialect, replacing
+from atlasd.store.tables import FilePath
 
 FILE_NAME = "atlasd.db"
 LOCK_NAME = "lock"
@@ -144,13 +145,17 @@ def _like(column: Any, pattern: str) -> Any:
 
 
 def _upsert(db: Connection, table: Table, rows: Sequence[Sequence[Any]]) -> None:
-    names = table.columns.keys()
-    db.execute(_replacing(table), [dict(zip(names, row, strict=True)) for row in rows])
+    # Straight to the driver: binding each value by name would cost more than the writing does.
+    for index, column in enumerate(table.columns):
+        if isinstance(column.type, FilePath):
+            rows = [(*row[:index], os.fsencode(row[index]), *row[index + 1 :]) for row in rows]
+    db.exec_driver_sql(_replacing(table), [tuple(row) for row in rows])
 
 
 @cache
-def _replacing(table: Table) -> Executable:
-    return replacing(insert(table))
+def _replacing(table: Table) -> str:
+    statement: Any = replacing(insert(table))
+    return str(statement.compile(dialect=dialect()))
 
 
 def _lock(path: Path) -> int:

@@ -22,13 +22,19 @@ class Purger:
         self._store = store
         self._log_is_dirty = True  # a crash may have come between a purge's two halves
         self._pause = self._next_try = 0.0
+        self._owed_since: float | None = None
 
-    def attempt(self, keep_going: Callable[[], bool]) -> list[Event]:
+    @property
+    def overdue(self) -> float:
+        """The seconds for which a purge has been due, and has failed or had to wait."""
+        return time.monotonic() - self._owed_since if self._owed_since else 0.0
+
+    def attempt(self, due: float | None, keep_going: Callable[[], bool]) -> list[Event]:
         """A purge needs room for a copy of the store. Without it, commits must still go on."""
         if time.monotonic() < self._next_try:
             return []
         try:
-            self.run(keep_going)
+            self._run(due is not None and due <= time.time(), keep_going)
         except StoreError as error:
             self._pause = min(2 * self._pause or FIRST_PURGE_RETRY, LAST_PURGE_RETRY)
             self._next_try = time.monotonic() + self._pause
@@ -39,17 +45,22 @@ class Purger:
         self._pause = 0.0
         return []
 
-    def run(self, keep_going: Callable[[], bool], ahead: float = 0) -> None:
+    def run_before_exit(self) -> None:
+        """For a process that will not be there when a purge falls due."""
         with self._store.reading() as db:
             due = purge.due(db)
-        if due is not None and due <= time.time() + ahead:
-            purge.rewrite(self._store, keep_going)
+        self._run(due is not None and due <= time.time() + purge.SOONEST, lambda: True)
+
+    def _run(self, is_due: bool, keep_going: Callable[[], bool]) -> None:
+        if is_due:
+            self._owed_since = self._owed_since or time.monotonic()
+            if not purge.rewrite(self._store, keep_going):
+                return
             self._log_is_dirty = True
         if self._log_is_dirty:
             self._log_is_dirty = not self._store.empty_log()
-
-    def run_before_exit(self) -> None:
-        self.run(lambda: True, ahead=purge.SOONEST)
+        if not self._log_is_dirty:
+            self._owed_since = None
 
 
 class Locator:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from atlasd.config import Setup
 from atlasd.parsers.ocr_engine import ocr_engine
-from atlasd.store import requests
+from atlasd.store import purge, requests
 from atlasd.store.database import Store, StoreError
 from atlasd.store.rows import FileRow
 from atlasd.sync.batch import Batch
@@ -27,7 +27,7 @@ from atlasd.workers.pool import Pool
 if TYPE_CHECKING:
     from atlasd.workers.cluster.pool import ClusterPool
 
-TICK = 0.25  # seconds that a step waits for news
+TICK = 0.5  # seconds that a step waits for news
 BUSY_PAUSE = 0.05  # while results stream in, they are handled in bunches
 COMMIT_EVERY = 0.5  # unless someone is waiting for a file
 STORE_RETRY = 1.0
@@ -50,7 +50,7 @@ class Engine:
         self.cluster: ClusterPool | None = None
         self._pool = self._new_pool(setup)
         self._batch = Batch()
-        self._purger = Purger(store)
+        self.purger = Purger(store)
         self._chronicle = Chronicle(store, setup.rules)
         self._locator, self._retagger = Locator(), Retagger()
         self._ocr_engine = ocr_engine()
@@ -119,10 +119,6 @@ class Engine:
         self._pool.pause(self.store_error is not None)  # else results would pile up
         return events
 
-    def purge_owed(self) -> None:
-        """For a process that will not be there when a purge falls due."""
-        self._purger.run_before_exit()
-
     def close(self) -> None:
         self._pool.close()
         for tracker in self._trackers.values():
@@ -174,7 +170,7 @@ class Engine:
             self._dispatch()
         if time.monotonic() >= self._next_chores:
             self._chores(events)
-            self._next_chores = time.monotonic() + 2 * TICK
+            self._next_chores = time.monotonic() + TICK
         self.commits += self._chronicle.note(events, self._trackers)
 
     def _adopt(self, setup: Setup) -> None:
@@ -226,7 +222,7 @@ class Engine:
 
     def _chores(self, events: list[Event]) -> None:
         with self._store.reading() as db:
-            asked = requests.waiting(db)
+            asked, purge_due = requests.waiting(db), purge.due(db)
             if self.cluster and self.cluster.stalled > CLUSTER_PATIENCE:
                 for tracker in self._trackers.values():
                     tracker.hurry_access_changes(db)
@@ -236,7 +232,7 @@ class Engine:
         self.commits += self._retagger.run(self._store, self._trackers, self._pool.submit)
         self.commits += self._locator.run(self._store, self._plans, self._pool.submit)
         if not self.restamping:
-            events += self._purger.attempt(self.keep_going)
+            events += self.purger.attempt(purge_due, self.keep_going)
         if time.monotonic() >= self._next_ocr_check:
             self._next_ocr_check = time.monotonic() + self._setup.config.sweep_interval
             if (engine := ocr_engine()) != self._ocr_engine:

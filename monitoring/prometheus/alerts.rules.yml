@@ -256,6 +256,17 @@ groups:
             {{ $labels.instance }} takes in no changes. Its log names the cause.
           runbook_url: docs/runbook.md#atlasdstoreunwritable
 
+      - alert: AtlasdPurgeOverdue
+        expr: atlasd_purge_overdue_seconds > 600
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: Deleted or newly redacted text is still on the disk.
+          description: >-
+            {{ $labels.instance }} no longer serves that text, but cannot purge it from the store.
+          runbook_url: docs/runbook.md#atlasdpurgeoverdue
+
       - alert: AtlasdClusterUnavailable
         expr: atlasd_cluster_workers == 0
         for: 5m

@@ -590,6 +590,32 @@ tests:
   - eval_time: 90m
     alertname: AtlasdStoreUnwritable
     exp_alerts: []
+- name: AtlasdPurgeOverdue fires
+  interval: 1m
+  input_series:
+  - series: atlasd_purge_overdue_seconds{job="atlasd", instance="host:9846"}
+    values: 0+0x59 900+0x30
+  alert_rule_test:
+  - eval_time: 90m
+    alertname: AtlasdPurgeOverdue
+    exp_alerts:
+    - exp_labels:
+        job: atlasd
+        instance: host:9846
+        severity: warning
+      exp_annotations:
+        summary: Deleted or newly redacted text is still on the disk.
+        description: host:9846 no longer serves that text, but cannot purge it from the store.
+        runbook_url: docs/runbook.md#atlasdpurgeoverdue
+- name: AtlasdPurgeOverdue stays quiet
+  interval: 1m
+  input_series:
+  - series: atlasd_purge_overdue_seconds{job="atlasd", instance="host:9846"}
+    values: 0+0x59 30+0x30
+  alert_rule_test:
+  - eval_time: 90m
+    alertname: AtlasdPurgeOverdue
+    exp_alerts: []
 - name: AtlasdClusterUnavailable fires
   interval: 1m
   input_series:

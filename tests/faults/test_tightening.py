@@ -62,14 +62,16 @@ def test_a_loosened_rule_uncovers_text_once_the_source_is_back(project):
 
 def test_an_open_reader_only_delays_the_purge(project):
     project.write("docs/a.md", f"{FILLER} BADGE-1")
-    project.start()
+    daemon = project.start()
     with project.intruder() as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT * FROM feed").fetchall()
         project.rules(TIGHT)
         wait_for(lambda: "BADGE-" not in project.texts()["docs/a.md"])
         stays(lambda: "BADGE-" not in str(project.changes()), 1.5)
+        wait_for(lambda: daemon.metric("atlasd_purge_overdue_seconds") > 0)
     wait_for(lambda: b"BADGE-" not in project.state_bytes())
+    wait_for(lambda: daemon.metric("atlasd_purge_overdue_seconds") == 0)
 
 
 def test_a_deleted_files_text_is_owed_a_purge_and_gets_it(project):

@@ -655,6 +655,38 @@ groups:
       summary: The store cannot be written.
       description: '{{ $labels.instance }} takes in no changes. Its log names the cause.'
       runbook_url: docs/runbook.md#atlasdstoreunwritable
+  - uid: atlasd-purge-overdue
+    title: AtlasdPurgeOverdue
+    condition: B
+    data:
+    - refId: A
+      datasourceUid: atlasd-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: atlasd_purge_overdue_seconds > 600
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    for: 5m
+    noDataState: OK
+    execErrState: Error
+    labels:
+      severity: warning
+    annotations:
+      summary: Deleted or newly redacted text is still on the disk.
+      description: '{{ $labels.instance }} no longer serves that text, but cannot purge it from the store.'
+      runbook_url: docs/runbook.md#atlasdpurgeoverdue
   - uid: atlasd-cluster-unavailable
     title: AtlasdClusterUnavailable
     condition: B
