@@ -41,7 +41,8 @@ class Dispatcher:
         self._waiting: deque[Job] = deque()
         self._reading: dict[Job, Task] = {}
         self._ready: deque[Job] = deque()
-        self._suspects: deque[Job] = deque()  # likewise ready
+        self._suspects: deque[Job] = deque()  # unread, or their bytes would hold up all others
+        self._accused: Job | None = None  # the one of them that is being read, or ready
         self._shares: dict[Share, tuple[Member, asyncio.Task[None]]] = {}
         self._held: dict[Job, int] = {}  # bytes, for the jobs that count against HELD_BYTES
         self._losses: Counter[tuple[object, ...]] = Counter()
@@ -50,7 +51,7 @@ class Dispatcher:
 
     @property
     def has_waiting(self) -> bool:
-        return bool(self._waiting)
+        return bool(self._waiting or self._suspects or self._accused)
 
     @property
     def sent(self) -> tuple[int, int]:
@@ -69,8 +70,8 @@ class Dispatcher:
             return
         job.parcel = result
         job.size = self._held[job] = result.size
-        queue = self._suspects if self._losses[_version(job)] >= SUSPECT_AFTER else self._ready
-        (queue.appendleft if job.task.urgent else queue.append)(job)
+        if job is not self._accused:
+            (self._ready.appendleft if job.task.urgent else self._ready.append)(job)
 
     def advance(self) -> None:
         threads = {member.address: member.threads for member in self._link.usable}
@@ -107,7 +108,7 @@ class Dispatcher:
             del self._held[job]
         for queue in (self._suspects, self._ready, self._waiting):
             # While the cluster is away, no file's bytes are kept.
-            stays = not away or queue is self._waiting
+            stays = not away or queue is not self._ready
             leaving = {
                 job: None
                 for job in queue
@@ -129,6 +130,8 @@ class Dispatcher:
             self._deliver(task, ParseError(Reason.CRASHED, detail))
         elif not self._link.usable and _cannot_wait(job):
             self._slots.submit(task)
+        elif losses >= SUSPECT_AFTER:
+            self._suspects.append(job)
         elif task.urgent and job.size < LARGE and not losses and self._is_busy():
             self._read(job, parse_if_quick)  # no thread of a worker can be made to give way
         else:
@@ -147,13 +150,16 @@ class Dispatcher:
     def _isolate(self, threads: dict[str, int], given: dict[str, list[Share]]) -> None:
         if self._quarantine not in threads:
             self._quarantine = None
-        if self._suspects and self._quarantine is None:
+        if self._quarantine is None and (self._suspects or self._accused):
             self._quarantine = min(threads, key=lambda worker: len(given[worker]))
-        if self._quarantine is None or given[self._quarantine]:
+        if self._quarantine is None or given[self._quarantine] or self._accused in self._reading:
             return
-        if self._suspects:
-            job = self._suspects.popleft()
+        job, self._accused = self._accused, None
+        if job and job.parcel:
             self._send(Share([job], job.size, 1), self._quarantine)
+        elif self._suspects:
+            self._accused = self._suspects.popleft()
+            self._read(self._accused, pack_file)
         else:
             self._quarantine = None
 
