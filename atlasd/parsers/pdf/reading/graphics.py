@@ -18,6 +18,7 @@ STRAIGHT = 0.5  # points that a ruling's ends may be out of line
 WHITE = 250  # a colour whose channels all reach this cannot be seen on paper
 MAX_SEGMENTS = 4000  # a longer path is a drawing, and only its bounds are read
 MAX_CLIP_SEGMENTS = 40  # a longer clipping path is taken to hide nothing
+BOX_SEGMENTS = 5
 ROUNDED_BOX_SEGMENTS = range(14, 23)
 
 _AS_IT_IS = Matrix(1, 0, 0, 1, 0, 0)
@@ -103,7 +104,10 @@ def _inner(item: Handle, matrix: Matrix) -> Matrix:
 
 
 def _visible(colour_of: Handle, path: Handle) -> bool:
-    return not colour_of(path, *_int_slots) or (min(_ints[:3]) < WHITE and _ints[3] > 0)
+    if not colour_of(path, *_int_slots):
+        return True
+    red, green, blue, alpha = _ints[:]
+    return bool(alpha and (red < WHITE or green < WHITE or blue < WHITE))
 
 
 def _add_path(path: Handle, matrix: Matrix, found: Graphics) -> None:
@@ -114,6 +118,9 @@ def _add_path(path: Handle, matrix: Matrix, found: Graphics) -> None:
     if not (filled or stroked):
         return
     count = native.path_size(path)
+    # Most paths are thin bars, which word processors draw for each side of each cell.
+    if not stroked and count == BOX_SEGMENTS and _add_bar(_bounds(path, matrix), found):
+        return
     indices = range(count if count <= MAX_SEGMENTS else 0)
     segments = list(map(native.handle, map(native.path_segment, repeat(path), indices)))
     kinds = list(map(native.segment_type, segments))
@@ -142,10 +149,7 @@ def _add_outline(
     if len(xs) < 2:
         return
     box = Rect(min(xs), min(ys), max(xs), max(ys))
-    width, height = box.right - box.left, box.bottom - box.top
-    if width <= THIN or height <= THIN:
-        if width > THIN or height > THIN:
-            found.rulings.append(_ruling(box))
+    if _add_bar(box, found):
         return
     sides = [side for side in zip(xs, ys, xs[1:], ys[1:], strict=False) if side[:2] != side[2:]]
     for x0, y0, x1, y1 in sides:
@@ -156,6 +160,15 @@ def _add_outline(
         found.fills.append(box)
     if stroked:
         found.rulings.extend([_ruling(spanned(*side)) for side in sides])
+
+
+def _add_bar(box: Rect, found: Graphics) -> bool:
+    """Whether it is thin, and so a ruling or else a speck."""
+    left, top, right, bottom = box
+    is_narrow, is_flat = right - left <= THIN, bottom - top <= THIN
+    if is_narrow != is_flat:
+        found.rulings.append(_ruling(box))
+    return is_narrow or is_flat
 
 
 def _ruling(bar: Rect) -> Rect:
