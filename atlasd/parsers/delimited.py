@@ -10,6 +10,7 @@ from itertools import islice
 from atlasd.failure import ParseError, Reason
 from atlasd.parsers import grid
 from atlasd.parsers.contract import Input, Parsed
+from atlasd.parsers.cycles import without_cycle_collection
 from atlasd.parsers.text import text_of
 from atlasd.rules import Rules
 
@@ -23,6 +24,7 @@ _DECLARED = re.compile(r'\s*"?sep=(.)"?[,;\t ]*\n', re.I)
 csv.field_size_limit(_MAX_VALUE_CHARS)
 
 
+@without_cycle_collection()
 def parse(file: Input, rules: Rules) -> list[Parsed]:
     text = text_of(file.data, rules.encoding)
     if declared := _DECLARED.match(text):  # its line stays, so that lines keep their numbers

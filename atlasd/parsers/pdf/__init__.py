@@ -6,8 +6,6 @@ gives the same geometry. layout/ turns that into blocks, with tables/ finding th
 
 import gc
 import pickle
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import pypdfium2
@@ -15,6 +13,7 @@ import pypdfium2.raw as raw
 
 from atlasd.failure import ParseError, Reason
 from atlasd.parsers.contract import Input, Parsed
+from atlasd.parsers.cycles import without_cycle_collection
 from atlasd.parsers.pdf.declared import declared_by
 from atlasd.parsers.pdf.result import parsed_from
 from atlasd.parsers.pdf.routing import read_pages
@@ -26,19 +25,7 @@ HEADER_WITHIN = 1024  # bytes; readers allow some junk before the header
 END_WITHIN = 2048
 
 
-@contextmanager
-def _without_cycle_collection() -> Iterator[None]:
-    """Geometry is millions of tuples and no cycle, so searching it for one is time lost."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_without_cycle_collection()
+@without_cycle_collection()
 def parse(file: Input, rules: Rules) -> list[Parsed]:
     parsed = _parsed(file, rules)
     if len(parsed.pages) < MANY_PAGES:

@@ -7,6 +7,7 @@ from atlasd import markdown
 from atlasd.document import Block
 from atlasd.parsers import grid
 from atlasd.parsers.contract import Input, Parsed
+from atlasd.parsers.cycles import without_cycle_collection
 from atlasd.parsers.office import opendocument
 from atlasd.parsers.office.compound import Compound
 from atlasd.parsers.office.opening import open_container
@@ -19,6 +20,7 @@ from atlasd.rules import Rules
 _SECTION_LEVEL = 2
 
 
+@without_cycle_collection()
 def parse(file: Input, rules: Rules) -> list[Parsed]:
     container = open_container(file.data)
     read, written = grid.Budget(), grid.Budget()
