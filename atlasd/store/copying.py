@@ -2,19 +2,16 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from sqlalchemy import Connection, Table, delete, func, select
 
 from atlasd.config import Config
 from atlasd.store import tables
 from atlasd.store.database import StoreError, store_of
-from atlasd.store.sql import CHUNK, upsert
+from atlasd.store.sql import batches, upsert
 from atlasd.store.sqlite import SqliteStore
-
-BATCH_CHARS = 4 * 2**20
 
 
 def copy_to_postgres(config: Config, progress: Callable[[int, int], None]) -> int:
@@ -30,7 +27,7 @@ def copy_to_postgres(config: Config, progress: Callable[[int, int], None]) -> in
             done, total = 0, sum(counts.values())
             for table in counts:
                 new.execute(delete(table))
-                for rows in _batches(old, table):
+                for rows in batches(old.execute(select(table))):
                     upsert(new, table, rows)
                     done += len(rows)
                     progress(done, total - done)
@@ -53,14 +50,3 @@ def back_up(folder: Path, file: Path) -> None:
 
 def _count(db: Connection, table: Table) -> int:
     return db.execute(select(func.count()).select_from(table)).scalar_one()
-
-
-def _batches(db: Connection, table: Table) -> Iterator[list[Any]]:
-    rows, chars = [], 0
-    for row in db.execute(select(table)):
-        rows.append(row)
-        chars += sum(len(value) for value in row if isinstance(value, str))
-        if len(rows) == CHUNK or chars > BATCH_CHARS:
-            yield rows
-            rows, chars = [], 0
-    yield rows

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Executable, Table, delete
 
 T = TypeVar("T")
 CHUNK = 900
+BATCH_CHARS = 4 * 2**20
 
 
 class Dialect(NamedTuple):
@@ -22,6 +23,19 @@ def chunks(values: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
     remaining = iter(values)
     while chunk := list(islice(remaining, size)):
         yield chunk
+
+
+def batches(rows: Iterable[Sequence[Any]]) -> Iterator[list[Sequence[Any]]]:
+    """As `chunks`, but shorter where the rows are large."""
+    batch, chars = [], 0
+    for row in rows:
+        batch.append(row)
+        chars += sum([len(value) for value in row if isinstance(value, str)])
+        if len(batch) == CHUNK or chars > BATCH_CHARS:
+            yield batch
+            batch, chars = [], 0
+    if batch:
+        yield batch
 
 
 def where_in(db: Connection, query: Any, column: Any, values: Iterable[Any]) -> Iterator[Any]:
