@@ -23,7 +23,7 @@ class Server:
     """The role `atlasd` owns the databases, and has no other rights."""
 
     def __init__(self, settings=FOR_TESTS):
-        self._programs = _programs()
+        self.programs = _programs()
         self.folder = Path(tempfile.mkdtemp(prefix="atlasd-postgres-"))
         self.data, self.log = self.folder / "data", self.folder / "log"
         # It refuses to run as root, and must not outlive a test run that is killed.
@@ -116,7 +116,7 @@ class Server:
         shutil.rmtree(self.folder)
 
     def _command(self, program, *arguments):
-        return [*self._prefix, self._programs / program, "-D", self.data, *arguments]
+        return [*self._prefix, self.programs / program, "-D", self.data, *arguments]
 
 
 def _programs():

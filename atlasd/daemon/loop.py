@@ -1,5 +1,6 @@
 """`atlasd run`. A signal sets a flag, and the loop acts."""
 
+import os
 import signal
 import sys
 import time
@@ -18,6 +19,7 @@ from atlasd.logs import PassLog
 from atlasd.metrics import Metrics
 from atlasd.rules import ConfigError
 from atlasd.store.database import Store, store_of
+from atlasd.store.sqlite import FILE_NAME
 from atlasd.sync.events import FileRead
 from atlasd.web.api import api_routes
 from atlasd.web.console.routes import console_routes
@@ -58,6 +60,8 @@ def run(path: Path, log: Any, progress: Progress) -> None:
         daemon.listening(addresses["listen"])
         reloader.start(daemon.offer)
         log.info("started", config=str(path), sources=list(setup.rules), **addresses)
+        if setup.config.database_url and os.path.exists(old := setup.config.state_dir / FILE_NAME):
+            log.warning("a SQLite store is left over, and nothing purges it", path=str(old))
         daemon.loop(progress)
     log.info("stopped")
 
@@ -103,7 +107,10 @@ class Daemon:
         self._seat.wake()
 
     def step(self) -> None:
+        term = self._seat.term
         events = self._seat.step()
+        if term != self._seat.term and not self._pass.counts:
+            self._pass = PassLog(self._log)  # the wait was no part of it
         for event in events:
             if isinstance(event, FileRead):
                 self._metrics.count(event)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, and_, exists, false, func, null, or_, select
+from sqlalchemy import Connection, and_, false, func, null, or_, select
 
 from atlasd.flags import State
 from atlasd.store import reports
@@ -14,8 +14,8 @@ from atlasd.store.database import Store
 from atlasd.store.files import all_sources
 from atlasd.store.reports import Figures, FileReport
 from atlasd.store.served import PAGE, bounded, spliced
-from atlasd.store.sql import where_in
-from atlasd.store.tables import bodies, documents, feed, files, marks
+from atlasd.store.sql import finds, where_in
+from atlasd.store.tables import bodies, documents, feed, files
 from atlasd.store.views import EVERYTHING, OWN_FLAGS, Query, Scope, View, view_of
 from atlasd.wire import SourceJson
 
@@ -125,10 +125,7 @@ def _conditions(view: View, wanted: Filter, c: Any, head: Any) -> list[Any]:
 def _flagged(view: View, document_id: Any, flag: str) -> Any:
     if view.scope.limited and flag not in OWN_FLAGS:
         return false()
-    mine = marks.c.document_id == document_id
-    return (
-        exists().where(mine, marks.c.kind == "flag", marks.c.name == flag).correlate_except(marks)
-    )
+    return reports.has_flag(document_id, flag)
 
 
 def _files_in_view(
@@ -138,10 +135,10 @@ def _files_in_view(
 
     def in_view(*columns: Any) -> Query:
         entry = view.select(view.c.id).where(view.c.id == documents.c.id, view.served)
-        return select(*columns).where(entry.correlate(documents).exists())
+        return select(*columns).where(finds(entry.correlate(documents)))
 
     own = in_view(documents.c.id).where(documents.c.file_id == files.c.id)
-    visible: Any = own.exists()
+    visible = finds(own)
     if view.scope.tags is None:
         mine = files.c.source.in_(sorted(view.scope.sources or ()))
         visible = or_(visible, and_(mine, files.c.documents == 0))
@@ -149,7 +146,7 @@ def _files_in_view(
     given = {"source": wanted.source, "state": wanted.state}
     query = query.where(*(files.c[name] == v for name, v in given.items() if v is not None))
     if wanted.flag is not None:
-        visible = own.where(_flagged(view, documents.c.id, wanted.flag)).exists()
+        visible = finds(own.where(_flagged(view, documents.c.id, wanted.flag)))
     rows = db.execute(query.where(visible, files.c.id > after).order_by(files.c.id).limit(limit))
     found = {row.id: row for row in rows}
     counts: Counter[str] = Counter()

@@ -12,7 +12,6 @@ from sqlalchemy import (
     Connection,
     Executable,
     bindparam,
-    exists,
     func,
     select,
 )
@@ -21,7 +20,7 @@ from atlasd.flags import State
 from atlasd.store.database import Store
 from atlasd.store.files import all_sources
 from atlasd.store.rows import FileRow, SourceRow
-from atlasd.store.sql import where_in
+from atlasd.store.sql import finds, where_in
 from atlasd.store.tables import IS_PAGED, documents, files, marks
 
 PAGE = 1000
@@ -70,12 +69,8 @@ def list_files(
     wanted = {"source": source, "state": state, "id": file_id}
     query = query.where(*(files.c[name] == v for name, v in wanted.items() if v is not None))
     if flag is not None:
-        flagged = (
-            marks.c.document_id == documents.c.id,
-            marks.c.kind == "flag",
-            marks.c.name == flag,
-        )
-        query = query.where(exists().where(documents.c.file_id == files.c.id, *flagged))
+        own = select(documents.c.id).where(documents.c.file_id == files.c.id)
+        query = query.where(finds(own.where(has_flag(documents.c.id, flag))))
     while True:
         with store.reading() as db:
             rows = [FileRow(*row) for row in db.execute(query.where(files.c.id > after))]
@@ -84,6 +79,12 @@ def list_files(
         if len(rows) < page:
             return
         after = rows[-1].id
+
+
+def has_flag(document_id: Any, flag: str) -> Any:
+    mine = marks.c.document_id == document_id
+    mark = select(marks.c.name).where(mine, marks.c.kind == "flag", marks.c.name == flag)
+    return finds(mark.correlate_except(marks))
 
 
 def _reports(db: Connection, rows: list[FileRow]) -> list[FileReport]:

@@ -54,6 +54,11 @@ def upsert(db: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> None:
         _dialect(db).upsert(db, table, listed)
 
 
+def finds(query: Any) -> Any:
+    """As EXISTS, but asked row by row. As a join, it can cost the square of the tables' size."""
+    return query.limit(1).scalar_subquery().is_not(None)
+
+
 def like(db: Connection, column: Any, pattern: str) -> Any:
     """In any case of the ASCII letters, and without an escape character."""
     return _dialect(db).like(column, pattern)

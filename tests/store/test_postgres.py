@@ -16,7 +16,7 @@ from atlasd.rules import ConfigError
 from atlasd.store import browsing, facts, listing, purge, reports, served, tables
 from atlasd.store.database import StoreError, open_reader, open_writer
 from tests.faults.checks import Follower, essence, fill
-from tests.harness import Project, atlasd
+from tests.harness import Project, atlasd, wait_for
 from tests.postgres import PASSWORD
 from tests.store.cable import Cable
 
@@ -131,6 +131,35 @@ def test_a_purge_waits_for_an_old_snapshot_and_leaves_no_text_in_tables_or_stati
     assert b"BADGE-" not in project.state_bytes()
 
 
+def test_a_long_query_puts_a_purge_off_without_failing_anything(project, monkeypatch):
+    with open_writer(load_config(project.config_file)) as store:
+        with store.writing() as db:
+            purge.owe(db, 0)
+        with project.intruder() as reader:
+            reader.execute("BEGIN; SELECT FROM served_documents")
+            assert not store.rewrite(lambda: True)
+            assert not store.rewrite(lambda: pytest.fail("it made other readers wait again"))
+            monkeypatch.setattr("atlasd.store.postgres.vacuum.PATIENCE", 0)
+            with pytest.raises(StoreError, match="an open transaction"):
+                store.rewrite(lambda: True)
+        wait_for(
+            lambda: not project.sql("SELECT 1 FROM pg_locks WHERE relation = 'feed'::regclass")
+        )
+        assert store.rewrite(lambda: True)
+
+
+def test_a_purge_that_skips_a_table_does_not_count(project):
+    project.sync()
+    theirs = "ALTER TABLE atlasd.bodies OWNER TO admin; GRANT SELECT ON atlasd.bodies TO atlasd"
+    project.server.sql(theirs, project.database)
+    project.server.sql(f"ALTER DATABASE {project.database} OWNER TO admin")
+    with (
+        open_writer(load_config(project.config_file)) as store,
+        pytest.raises(StoreError, match=r"cannot rewrite.*bodies"),
+    ):
+        store.rewrite(lambda: True)
+
+
 def test_readers_need_only_the_url(project, tmp_path):
     fill(project, 2)
     project.sync()
@@ -142,6 +171,19 @@ def test_readers_need_only_the_url(project, tmp_path):
     (elsewhere / "config.yaml").write_text(f"database_url: {project.config['database_url']}")
     assert atlasd("export", cwd=elsewhere).stdout.count("\n") == 2
     assert "state_dir: is required" in atlasd("sync", cwd=elsewhere).stderr
+
+
+def test_a_dump_restores_the_store(project, tmp_path):
+    awkward_files(project)
+    project.sync()
+    restored = Project(tmp_path / "restored")
+    restored.use(project.server)
+    source, target = (each.config["database_url"] for each in (project, restored))
+    dump = subprocess.check_output([project.server.programs / "pg_dump", "--schema=atlasd", source])
+    load = [project.server.programs / "psql", "--set=ON_ERROR_STOP=1", "--quiet", target]
+    subprocess.run(load, input=dump, check=True)
+    assert restored.changes() == project.changes()
+    restored.close()
 
 
 def test_a_reader_creates_nothing(project):
@@ -183,11 +225,15 @@ def test_another_encoding_is_refused_with_the_remedy(project, encoding):
         "postgres://atlasd:{password}@127.0.0.1:{port}/{name}",
         "postgresql+psycopg://atlasd:{password}@127.0.0.1:{port}/{name}",
         "postgresql://127.0.0.1:{port}/{name}?user=atlasd&password={password}",
+        "postgresql://atlasd@127.0.0.1:{port}/{name}?passfile={root}/pgpass",
         "postgresql://atlasd:{password}@127.0.0.1:{port},127.0.0.1:{port}/{name}?sslmode=prefer",
     ],
 )
 def test_the_usual_forms_of_a_url_work(project, url):
-    url = url.format(password=PASSWORD, port=project.server.port, name=project.database)
+    project.write("pgpass", f"*:*:*:*:{PASSWORD}\n").chmod(0o600)
+    url = url.format(
+        password=PASSWORD, port=project.server.port, name=project.database, root=project.root
+    )
     project.configure(database_url=url)
     with open_writer(config := load_config(project.config_file)) as store:
         assert store.has_writer()
@@ -258,4 +304,5 @@ def test_round_trips_do_not_grow_with_each_file(project):
         assert project.sync()["parsed"] == 1000
         writing, cable.requests = cable.requests, 0
         assert len(Follower(project).catch_up()) == 1000
+    print("TRIPS", writing, cable.requests)
     assert (writing < 1000, cable.requests < 50) == (True, True), (writing, cable.requests)

@@ -103,6 +103,7 @@ def test_a_writer_that_is_cut_off_knows_it_and_is_replaced(project):
         wait_for(lambda: standby.logs("took over"), TAKEOVER)
         first.wait_for_log("no longer the writer")
         assert (first.get("/healthz")[0], first.get("/readyz")[0]) == (200, 503)
+        assert first.metric("atlasd_store_writable") == 0
         cable.mend()
         first.wait_for_log("standby")
         assert_whole(project)
@@ -173,6 +174,7 @@ def test_a_takeover_on_another_host_changes_nothing(project, tmp_path):
 
 
 def test_the_database_is_killed_twice_in_a_backfill_and_nothing_is_lost(project):
+    project.configure(workers=1)
     project.sync()
     command = [*ATLASD, "changes", "--follow", "-c", project.config_file]
     output = project.root / "followed"

@@ -34,8 +34,13 @@ _SESSION = f"""
     -- A commit that a follower has seen must survive a crash, or its seq is used twice.
     SELECT set_config('synchronous_commit', 'on', false)
         WHERE current_setting('synchronous_commit') = 'off';
-    -- Each query is written for an index. In a backfill, statistics lag far behind the tables.
+    -- Each query is written to walk an index until its page is full. Left to its estimates, which
+    -- lag far behind a backfill, the planner would join and sort whole tables.
     SET enable_seqscan = off;
+    SET enable_sort = off;
+    SET enable_hashjoin = off;
+    SET enable_mergejoin = off;
+    SET enable_material = off;
     SET plan_cache_mode = force_custom_plan;
     SET jit = off;
 """
@@ -50,7 +55,7 @@ class Session(psycopg.Connection[tuple[Any, ...]]):
     """A connection that can stop waiting for a server that has gone silent."""
 
     # Asked ten times a second, with the time at which the wait began.
-    keep_waiting: Callable[[float], bool] | None = None
+    keep_waiting: Callable[[float], bool]
 
     def wait(self, gen: PQGen[RV], *arguments: Any, **options: Any) -> RV:
         return super().wait(self._watched(gen), *arguments, **options)
@@ -59,7 +64,7 @@ class Session(psycopg.Connection[tuple[Any, ...]]):
         since = time.monotonic()
         try:
             wanted = next(steps)
-            while (ready := (yield wanted)) or not self.keep_waiting or self.keep_waiting(since):
+            while (ready := (yield wanted)) or self.keep_waiting(since):
                 wanted = steps.send(ready)
         except StopIteration as end:
             result: RV = end.value
@@ -86,7 +91,7 @@ class Database:
         place = ":".join(str(given[key]) for key in ("host", "port") if key in given)
         self.name = f"the store in PostgreSQL ({place}/{given.get('dbname', '')})"
 
-    def connect(self, keep_waiting: Callable[[float], bool] | None, settings: str = "") -> Session:
+    def connect(self, keep_waiting: Callable[[float], bool], settings: str) -> Session:
         session = Session.connect(autocommit=True, context=ADAPTERS, **self._parameters)
         session.keep_waiting = keep_waiting
         try:

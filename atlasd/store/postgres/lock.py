@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 
 import psycopg
 
-from atlasd.store.database import BUSY_SECONDS, StoreError
+from atlasd.store.database import BUSY_SECONDS, StoreAway, StoreError
 from atlasd.store.postgres.connecting import Database, Session
 
 BEAT = 1.0  # seconds
@@ -71,14 +71,20 @@ class Claim:
 
     def keep_waiting(self, since: float) -> bool:
         """A query may take any time, while the server answers the pulse."""
-        return time.monotonic() - max(since, self._heard) < SILENCE
+        return in_time(max(since, self._heard))
 
     def close(self) -> None:
         self.session.close()
         self._over.set()
 
     def _end(self, pid: int) -> bool:
-        ended: bool = next(self.session.execute(f"SELECT pg_terminate_backend({pid}, 1000)"))[0]
+        try:
+            ended: bool = next(self.session.execute(f"SELECT pg_terminate_backend({pid}, 1000)"))[0]
+        except psycopg.errors.InsufficientPrivilege:
+            raise StoreAway(
+                f"the writer of {self._database.name} is silent, and its session cannot be ended; "
+                "give all daemons the same role"
+            ) from None
         return ended
 
     def _new_pulse(self) -> Session:
@@ -86,7 +92,7 @@ class Claim:
             SET idle_session_timeout = '{SILENCE}s';
             SELECT pg_advisory_lock_shared({KEY}, {self._pid});
         """
-        return self._database.connect(_in_time, settings)
+        return self._database.connect(in_time, settings)
 
     def _beat(self, first: Session) -> None:
         self._beat_on(first)
@@ -106,5 +112,5 @@ class Claim:
                 pulse.execute("SELECT", prepare=False)
 
 
-def _in_time(since: float) -> bool:
+def in_time(since: float) -> bool:
     return time.monotonic() - since < SILENCE

@@ -1,36 +1,26 @@
-"""Transactions, the writer's connection, and purging."""
+"""Transactions: the writer's on the connection that has the lock, and all others in a pool."""
 
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
-import psycopg
 from sqlalchemy import Connection, Engine, StaticPool, create_engine
 
-from atlasd.store import purge, tables
 from atlasd.store.database import Mode, Store, StoreAway, StoreBusy, StoreError, migrate
 from atlasd.store.postgres.connecting import SCHEMA, Database, Session
 from atlasd.store.postgres.dialect import DIALECT
-from atlasd.store.postgres.lock import HOLDER, Claim
+from atlasd.store.postgres.lock import HOLDER, Claim, in_time
+from atlasd.store.postgres.vacuum import TABLES, Vacuum
 
 CHECK_EVERY = 0.5  # seconds between asking whether the writer's connection still stands
 
-_TABLES = ", ".join(tables.schema.tables)
 _SIZE = f"""
     SELECT sum(pg_total_relation_size(oid)) FROM pg_class
     WHERE relkind = 'r' AND relnamespace = '{SCHEMA}'::regnamespace
 """
-# VACUUM keeps the rows that anyone may still see. Sessions of other databases count only if they
-# have written, which our own snapshot shows.
-_OLD_ROWS_ARE_NEEDED = f"""
-    SELECT FROM (
-        SELECT backend_xmin FROM pg_stat_activity
-        WHERE (datname = current_database() OR datname IS NULL)
-        UNION ALL SELECT xmin FROM pg_replication_slots
-    ) AS horizons (oldest), facts
-    WHERE facts.name = '{purge.DUE}' AND age(oldest) >= age(facts.xmin)
-"""
+# A process that freezes while it reads must not put off purges for ever.
+_READING = "SET idle_in_transaction_session_timeout = '5min'"
 
 
 class PostgresStore(Store):
@@ -41,9 +31,12 @@ class PostgresStore(Store):
         self.name, self._mode = self._database.name, mode
         self._claim: Claim | None = None
         self._pool = _engine(
-            lambda: self._database.connect(self._keep_waiting), pool_pre_ping=True, max_overflow=-1
+            lambda: self._database.connect(self._keep_waiting, _READING),
+            pool_pre_ping=True,
+            max_overflow=-1,
         )
         self._writer: Engine | None = None
+        self._vacuum = Vacuum()
         self._identity: int | None = None
         self._next_check = 0.0
 
@@ -89,7 +82,7 @@ class PostgresStore(Store):
     def after_copy(self, db: Connection) -> None:
         numbers = "pg_get_serial_sequence('requests', 'number')"
         db.exec_driver_sql(f"SELECT setval({numbers}, max(number)) FROM requests")
-        db.exec_driver_sql(f"ANALYZE {_TABLES}")
+        db.exec_driver_sql(f"ANALYZE {TABLES}")
 
     def has_writer(self) -> bool:
         with self.reading() as db:
@@ -113,29 +106,7 @@ class PostgresStore(Store):
 
     def rewrite(self, keep_going: Callable[[], bool]) -> bool:
         with self._own_session() as session:
-            if session.execute(_OLD_ROWS_ARE_NEEDED).rowcount:
-                return False
-            usual, warnings = session.keep_waiting, []
-
-            def keep_waiting(since: float) -> bool:
-                if not keep_going():
-                    session.cancel_safe(timeout=1)
-                return self._keep_waiting(since)
-
-            def note(notice: psycopg.errors.Diagnostic) -> None:
-                if notice.severity_nonlocalized == "WARNING":
-                    warnings.append(notice.message_primary)
-
-            session.keep_waiting = keep_waiting
-            session.add_notice_handler(note)
-            try:
-                session.execute(f"VACUUM (FULL, ANALYZE) {_TABLES}")
-            finally:
-                session.keep_waiting = usual
-                session.remove_notice_handler(note)
-        if warnings:  # that is all that a table of another owner gives
-            raise StoreError(f"cannot rewrite {self.name}: {warnings[0]}")
-        return True
+            return self._vacuum.run(session, keep_going)
 
     def empty_log(self) -> bool:
         return True  # the write-ahead log is the server's
@@ -155,8 +126,9 @@ class PostgresStore(Store):
         return oid
 
     def _keep_waiting(self, since: float) -> bool:
-        claim = self._claim
-        return claim is None or claim.keep_waiting(since)
+        if claim := self._claim:
+            return claim.keep_waiting(since)
+        return self._mode != "writer" or in_time(since)  # a mere reader has no pulse to go by
 
     @contextmanager
     def _own_session(self) -> Iterator[Session]:
