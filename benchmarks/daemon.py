@@ -19,9 +19,9 @@ from tests.harness import ATLASD, Project, page, wait_for
 SAVES = 100
 
 
-def measured_sync(project: Project) -> tuple[dict, float, float]:
+def measured_sync(project: Project, prefix: Sequence[str] = ()) -> tuple[dict, float, float]:
     """The summary, and the wall and CPU seconds over all processes."""
-    cost = run_measured([*ATLASD, "sync", "--json", "-c", project.config_file])
+    cost = run_measured([*prefix, *ATLASD, "sync", "--json", "-c", project.config_file])
     return json.loads(cost.stdout), cost.seconds, cost.cpu
 
 
@@ -45,7 +45,12 @@ def syncs(root: Path, sites: list[Path], pdfs: Path) -> None:
     project = default_project(root)
     for number, site in enumerate(sites):
         project.source(f"site{number}", path=str(site.absolute()))
-    report("cold sync of the HTML", *measured_sync(project))
+    for cores in ("0", "0,1"):
+        runs = []
+        for _ in range(3):
+            shutil.rmtree(project.state, ignore_errors=True)
+            runs.append(measured_sync(project, ["taskset", "--cpu-list", cores]))
+        report(f"cold sync of the HTML on cores {cores}", *min(runs, key=lambda run: run[1]))
     project.source("pdfs", path=str(pdfs.absolute()), include=["*.pdf"], follow_symlinks=True)
     report("the PDFs added", *measured_sync(project))
     report("restart", *measured_sync(project))

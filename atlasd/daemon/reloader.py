@@ -59,16 +59,16 @@ class Reloader:
         settled: dict[Path, Sighting | None] = {}  # kept, or two files could take turns at waiting
         while True:
             time.sleep(LOOK_EVERY)
-            now = {path: _look(path) for path in self._stamps}
-            changed = {p: s for p, s in now.items() if (s and s.stamp) != self._stamps[p]}
+            found, now = {path: _look(path) for path in self._stamps}, time.monotonic()
+            changed = {p: s for p, s in found.items() if (s and s.stamp) != self._stamps[p]}
             settled = {
                 path: seen
                 for path, seen in changed.items()
                 if (path in settled and settled[path] == seen)
-                or settling.is_settled("", str(path), seen or Sighting(0, 0, time.time()), ())
+                or settling.is_settled("", str(path), seen or Sighting(0, 0, time.time()), (), now)
             }
             asked = changed or self._requested
-            if (asked or time.monotonic() >= retry_at) and settled == changed:
+            if (asked or now >= retry_at) and settled == changed:
                 self._requested = False
                 try:
                     deliver(self.load())

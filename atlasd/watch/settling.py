@@ -28,12 +28,14 @@ class Settling:
         self.settle = settle
         self.waiting: dict[str, _Waiting] = {}
 
-    def is_settled(self, root: str, path: str, seen: Sighting, unclosed: Container[str]) -> bool:
+    def is_settled(
+        self, root: str, path: str, seen: Sighting, unclosed: Container[str], now: float
+    ) -> bool:
         """Whether the file may be read. If not, it will be among `due` later.
 
-        `unclosed` holds the files for which a write but no close was heard.
+        `unclosed` holds the files for which a write but no close was heard. Files that share
+        one `now` fall due together.
         """
-        now = time.monotonic()
         waiting = self.waiting.pop(path, None)
         patience = max(OPEN_PATIENCE, self.settle)
         if waiting is None and time.time() - seen.ctime > patience:

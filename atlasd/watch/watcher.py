@@ -230,13 +230,13 @@ class Watcher:
         for path in over:
             del waiting[path]
         unclosed = self._hints.unclosed if self._hints else ()
-        stirred, held_back = bool(over), []
+        stirred, held_back, now = bool(over), [], time.monotonic()
         for path, seen in listing.changed.items():
             self._alive()
             was_waiting = path in waiting
             if path in self._overtaken:
                 held_back.append(path)
-            elif self._settling.is_settled(root, path, seen, unclosed):
+            elif self._settling.is_settled(root, path, seen, unclosed, now):
                 self._known[path] = seen.stamp
             else:
                 held_back.append(path)
