@@ -53,7 +53,7 @@ class Access:
         """For a standby: on another host it makes secrets of its own, which no client has."""
         with suppress(StoreError), self._store.reading() as db:
             theirs, ours = json.loads(facts.get(db, _PRINTS) or "{}"), self._prints()
-            unlike = sorted(name for name in theirs if theirs[name] != ours.get(name))
+            unlike = sorted({name for name, _ in theirs.items() ^ ours.items()}) if theirs else []
             if unlike and unlike != self._unlike:
                 advice = "copy them from its config and state_dir, and reload"
                 self._log.warning(f"tokens differ from the writer's; {advice}", tokens=unlike)

@@ -205,6 +205,25 @@ def test_the_database_is_killed_twice_in_a_backfill_and_nothing_is_lost(project)
     assert followed == [entry["seq"] for entry in project.changes()]
 
 
+def test_a_silent_server_holds_up_neither_a_stop_nor_a_sync(project):
+    with Cable(project.server.port) as cable:
+        env = through(cable, project)
+        daemon = project.start(env=env)
+        cable.cut()
+        assert "timeout expired" in project.cli("sync", env=os.environ | env).stderr
+        daemon.process.terminate()
+        assert daemon.process.wait(TAKEOVER) == 0
+
+
+def test_a_silent_writer_of_another_role_is_named_and_waited_for(project):
+    project.sync()
+    with project.server.connect(project.database) as admin:
+        admin.execute(f"SELECT pg_advisory_lock({int.from_bytes(b'atls')}, 0)")
+        daemon = project.start(wait=False)
+        assert "the same role" in daemon.wait_for_log("waiting for the store")["error"]
+    daemon.wait_for_log("took over")
+
+
 def test_a_database_that_is_down_at_the_start_is_waited_for(project):
     fill(project, 3)
     project.server.stop()
