@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib import import_module
 
 from atlasd.failure import ParseError, Reason
@@ -210,6 +210,16 @@ def parser_for(path: str, rules: Rules) -> Parser | None:
     if choice is None:
         return usual
     return _BY_NAME.get(choice.use) or _plugin(choice, usual.rank if usual else _LAST_RANK)
+
+
+@cache
+def installed_version(library: str) -> str | None:
+    from importlib.metadata import PackageNotFoundError, version
+
+    try:
+        return version(library)
+    except PackageNotFoundError:
+        return None
 
 
 def parser_for_suffix(suffix: str) -> Parser | None:

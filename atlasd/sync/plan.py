@@ -1,13 +1,12 @@
 """What a source's files must have been read with, to be up to date."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
-from importlib.metadata import PackageNotFoundError, version
+from functools import cached_property, lru_cache
 
 from atlasd import redact
 from atlasd.config import Limits, Setup
 from atlasd.disk import Folder, printable
-from atlasd.parsers.registry import PARSERS, Parser, parser_for
+from atlasd.parsers.registry import PARSERS, Parser, installed_version, parser_for
 from atlasd.pipeline import naming, run
 from atlasd.rules import Rules
 from atlasd.rules.loading import bundled_digest
@@ -106,7 +105,7 @@ def plans_of(setup: Setup, ocr_engine: str | None) -> dict[str, Plan]:
 
 @lru_cache(maxsize=4096)
 def _recipe(parser: Parser, rules: Rules) -> str:
-    versions = [_installed(library) for library in parser.libraries]
+    versions = [installed_version(library) for library in parser.libraries]
     versions += [str(other.version) for other in PARSERS if parser.name in other.refines]
     themes = bundled_digest() if "detect" in parser.rule_keys else None
     own_rules = digest_of(rules, parser.rule_keys)
@@ -116,11 +115,3 @@ def _recipe(parser: Parser, rules: Rules) -> str:
 @lru_cache(maxsize=4096)
 def _policy(rules: Rules, *tags: str) -> str:
     return digest(repr((redact.VERSION, digest_of(rules, ("redact", "url")), tags)))
-
-
-@cache
-def _installed(library: str) -> str | None:
-    try:
-        return version(library)
-    except PackageNotFoundError:
-        return None

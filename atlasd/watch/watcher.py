@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from atlasd.disk import Folder, printable
-from atlasd.watch.crowds import A_FEW, Crowds
+from atlasd.watch.agenda import A_FEW, Agenda
 from atlasd.watch.selection import Selection
 from atlasd.watch.settling import Settling
 from atlasd.watch.stamps import Stamps
@@ -63,11 +63,8 @@ class Watcher:
         self._filled_root = root_id
         self._root: str | None = None
         self._settling = Settling(timing.settle)
-        self._crowds = Crowds(known)
+        self._agenda = Agenda(known)
         self._hints: Hints | None = None
-        self._noticed: dict[str, str | None] = {}  # to be looked at, as `Hints.take` gives them
-        self._saves: set[str] = set()  # those of them that come first
-        self._awaited: set[str] = set()  # saves that have yet to settle
         self._overtaken: set[str] = set()  # looked at during a long look, whose view is older
         self._next_interruption = float("inf")
         self._witnessed = False  # whether events have told of every change since the last look
@@ -109,7 +106,7 @@ class Watcher:
             self._wake.clear()
             self._step()
             due = min(self._next_sweep, self._settling.next_due()) - time.monotonic()
-            if self._noticed or self._wake.wait(min(max(due, GATHER), ROOT_CHECK)):
+            if self._agenda.paths or self._wake.wait(min(max(due, GATHER), ROOT_CHECK)):
                 time.sleep(GATHER)
         if self._hints:
             self._hints.close()
@@ -124,19 +121,18 @@ class Watcher:
         root = _identify(self._folder.root)
         ended = self._hints and root and not self._deaf and not self._hints.listening
         self._witnessed = root == self._root and not ended and self._hints is not None
+        saves, paths = self._agenda.take_saves(), self._agenda.take_rest()
         if root != self._root or ended:
             self._root = root
             self._listen()
-            self._noticed[""] = None
-        paths, saves = set(self._noticed), self._saves
-        self._noticed, self._saves = {}, set()
+            paths.add("")
         doubtful = self._down or self._empty
         # Only a whole sweep can speak for a root that is new or in doubt.
         trusted = self._witnessed and not doubtful
-        if "" in paths or time.monotonic() >= self._next_sweep or (paths and doubtful):
+        if "" in paths or time.monotonic() >= self._next_sweep or (doubtful and paths | saves):
             self._next_sweep = time.monotonic() + (self._timing.sweep_interval or float("inf"))
             paths = {""}
-        for some in (saves, paths - saves) if trusted else (paths,):
+        for some in (saves, paths) if trusted else (paths | saves,):
             if some:
                 self._next_interruption = self._beat + INTERRUPT_EVERY if trusted else float("inf")
                 self._look(some, urgent=some is saves or (trusted and "" in some))
@@ -145,15 +141,10 @@ class Watcher:
 
     def _notice(self, settling: Iterable[str]) -> None:
         """Gathers what events have named, what was asked for, and what is due of `settling`."""
-        news = self._hints.take() if self._hints else {}
-        news = dict.fromkeys(self._settling.due(settling)) | news
         asked = [self._again.popleft() for _ in range(len(self._again))]
-        news = dict.fromkeys(asked) | news
-        fresh = [p for p in news if p not in self._noticed and self._selection.reaches(p)]
-        self._noticed.update((path, news[path]) for path in fresh)
-        for path in (self._crowds.loners(fresh) | self._awaited.intersection(fresh)) - {""}:
-            # Both ends of a move must be in one report, for the move to be recognised.
-            self._saves.update(filter(self._noticed.__contains__, (path, news[path] or path)))
+        news = dict.fromkeys([*asked, *self._settling.due(settling)])
+        news |= self._hints.take() if self._hints else {}
+        self._agenda.add({p: origin for p, origin in news.items() if self._selection.reaches(p)})
         for path in asked:
             self._known[path] = None
             self._settling.waiting.pop(path, None)  # else it would be no news, and go unanswered
@@ -161,12 +152,9 @@ class Watcher:
     def _interrupt(self) -> None:
         """Within a long look, looks at the files that have been saved meanwhile."""
         self._next_interruption = float("inf")
-        self._notice(self._awaited)
-        root, overtaken = self._folder.root, self._overtaken
-        if files := {p for p in self._saves if p in self._known or os.path.isfile(f"{root}/{p}")}:
-            self._saves -= files
-            for path in files:
-                del self._noticed[path]
+        self._notice(self._agenda.awaited)
+        root, known, overtaken = self._folder.root, self._known, self._overtaken
+        if files := self._agenda.take_saves(lambda p: p in known or os.path.isfile(f"{root}/{p}")):
             self._overtaken = set()
             self._look(files, urgent=True)
             self._overtaken = overtaken | files
@@ -202,8 +190,8 @@ class Watcher:
         for path in gone:
             self._known.discard(path)
             self._settling.waiting.pop(path, None)
-        saves = self._awaited | (paths if urgent else set())
-        self._awaited = {path for path in saves if path in self._settling.waiting}
+        saves = self._agenda.awaited | (paths if urgent else set())
+        self._agenda.awaited = {path for path in saves if path in self._settling.waiting}
         if swept or changed or gone or listing.blind or stirred:
             blind = next((f"{printable(p)}: {why}" for p, why in self._blind.items() if p), None)
             urgent, unsettled = urgent and len(changed) <= A_FEW, frozenset(self._settling.waiting)

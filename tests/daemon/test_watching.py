@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from atlasd.disk import Folder, stamp_of
-from atlasd.watch.crowds import Crowds
+from atlasd.watch.agenda import Agenda
 from atlasd.watch.selection import select
 from atlasd.watch.stamps import Stamps
 from atlasd.watch.sweep import Sweep
@@ -42,13 +42,21 @@ def test_whole_sweeps_and_single_looks_keep_the_stamps_equal_to_the_disk(tmp_pat
         assert {path: copy.get(path) for path in copy.under("")} == on_disk
 
 
+def saves_among(known, news):
+    agenda = Agenda(known)
+    agenda.add(news)
+    return agenda.take_saves()
+
+
 def test_a_file_in_another_folder_or_an_edit_stands_out_from_a_crowd_of_new_files():
     known = Stamps()
     known["copy/old.md"] = 1
     crowd = [f"copy/{number}/index.html" for number in range(100)]
     saved = {"copy/old.md", "notes/new.md", "new.md"}
-    assert Crowds(known).loners([*crowd, *saved]) == saved
-    assert not Crowds(known).loners([f"{number}/index.html" for number in range(100)])
+    assert saves_among(known, dict.fromkeys([*crowd, *saved])) == saved
+    assert not saves_among(known, {f"{number}/index.html": None for number in range(100)})
+    moved = dict.fromkeys(crowd) | {"notes/moved.html": crowd[0]}
+    assert saves_among(known, moved) == {"notes/moved.html", crowd[0]}
 
 
 def test_a_save_overtakes_a_burst_in_its_own_source(project):

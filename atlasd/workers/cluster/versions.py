@@ -9,11 +9,10 @@ import platform
 import time
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from atlasd.parsers.ocr_engine import ocr_engine
-from atlasd.parsers.registry import PARSERS
+from atlasd.parsers.registry import PARSERS, installed_version
 from atlasd.rules import Rules
 from atlasd.rules.loading import bundled_digest
 from atlasd.rules.parsers import installed_plugins
@@ -59,9 +58,9 @@ def _ocr_at(period: float) -> str | None:
 def _loaded() -> Versions:
     libraries = {*_BEYOND_PARSERS, *(name for parser in PARSERS for name in parser.libraries)}
     return {
-        "atlasd": f"{_version('atlasd')} (code {_code_digest()})",
+        "atlasd": f"{installed_version('atlasd')} (code {_code_digest()})",
         "Python": ".".join(platform.python_version_tuple()[:2]),
-        **{name: _version(name) for name in sorted(libraries)},
+        **{name: installed_version(name) for name in sorted(libraries)},
     }
 
 
@@ -71,10 +70,3 @@ def _code_digest() -> str:
     for file in sorted(Path(__file__).parents[2].rglob("*.py")):
         digest.update(file.read_bytes())
     return digest.hexdigest()[:8]
-
-
-def _version(distribution: str) -> str | None:
-    try:
-        return version(distribution)
-    except PackageNotFoundError:
-        return None
