@@ -1,6 +1,6 @@
 """Keeps an embedded Qdrant in step with atlasd, and answers a question with citations.
 
-    pip install qdrant-client fastembed
+    pip install '.[example]'
     make run    # in another terminal
     python examples/vector_store.py "how do I install it?"
 
