@@ -66,3 +66,47 @@ def test_where_the_config_is_looked_for(config, tmp_path, monkeypatch):
     monkeypatch.setenv("ATLASD_CONFIG", "other.yaml")
     assert find_config(None) == tmp_path / "other.yaml"
     assert find_config(Path("given.yaml")) == tmp_path / "given.yaml"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "windows-1252"])
+def test_a_config_as_notepad_saves_it(tmp_path, encoding):
+    text = "state_dir: Büro\r\ndatabase_url: postgresql://db/atlasd \r\n"
+    text += "cluster:\r\n  address: tcp://127.0.0.1:8786\r\n"
+    (tmp_path / "config.yaml").write_bytes(text.encode(encoding))
+    loaded = load_config(tmp_path / "config.yaml")
+    assert (loaded.state_dir.name, loaded.database_url) == ("Büro", "postgresql://db/atlasd")
+    assert loaded.cluster.url == "tcp://127.0.0.1:8786"
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("exclude: [\u201cdrafts/\u201d]", "\u201c is no quote"),
+        ("exclude: \u2018drafts/\u2019", "\u2018 is no quote"),
+        ("exclude: [a,\xa0drafts/]", "no-break space"),
+        ("exclude: drafts/\xa0", "no-break space"),
+        ("exclude:\xa0drafts/", "on line 4, a no-break space"),
+        ("\xa0\xa0exclude: drafts/", "no-break space"),
+        ('exclude: "C:\\Users"', "single quotes"),
+    ],
+)
+def test_what_pasting_brings_in_is_named(config, line, cause):
+    (problem,) = problems(config(f"state_dir: s\nsources:\n- name: a\n  {line}\n  path: a"))
+    assert cause in problem
+
+
+def test_typography_inside_quotes_is_text(config):
+    loaded = load_config(config("state_dir: '\u201cs\u201d\xa0'  # \u201cso\u201d:\xa0"))
+    assert loaded.state_dir.name == "\u201cs\u201d\xa0"
+
+
+@pytest.mark.parametrize("path", [r".\state", r"C:\atlasd", "C:/atlasd", r"\\server\share"])
+def test_a_windows_path_is_not_taken_for_a_name(config, path):
+    assert "state_dir: is a Windows path" in problems(config(f"state_dir: {path}"))[0]
+
+
+@pytest.mark.parametrize("content", [b"", b"\r\n", b"\xef\xbb\xbf", b"\xff\xfe"])
+def test_an_emptied_rule_file_does_not_lift_its_rules(config, tmp_path, content):
+    (tmp_path / "a.yaml").write_bytes(content)
+    text = "state_dir: s\nsources: [{name: a, path: a, rules: a.yaml}]"
+    assert problems(config(text))[0].startswith("a.yaml: is empty")

@@ -7,7 +7,11 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib import metadata
 from pathlib import Path
+
+from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name
 
 from tests.harness import atlasd
 from tests.support import require
@@ -49,6 +53,17 @@ def test_the_wheel_runs_outside_the_checkout_with_its_bundled_rules(tmp_path):
     shutil.copy(CHECKOUT / "examples/site/install/index.html", tmp_path / "new/docs")
     (tmp_path / "new/docs.rules.yaml").write_text("extends: [mkdocs-material]")
     assert atlasd("sync", "-c", tmp_path / "new/config.yaml", **here).stdout.startswith("1 parsed")
+
+
+def test_the_pinned_versions_install_on_the_python_of_debian_12():
+    pins = set((CHECKOUT / "constraints.txt").read_text().splitlines())
+    needs = {
+        pin: package.metadata.get("Requires-Python", "")
+        for package in metadata.distributions()
+        if (pin := f"{canonicalize_name(package.name)}=={package.version}") in pins
+    }
+    assert needs
+    assert [pin for pin, python in needs.items() if "3.11.2" not in SpecifierSet(python)] == []
 
 
 def test_the_unit_is_valid(tmp_path):

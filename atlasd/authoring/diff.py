@@ -8,6 +8,7 @@ from atlasd.authoring.site import LocalSite, redacted, references_in
 from atlasd.disk import printable
 from atlasd.document import STAMPS, Document
 from atlasd.failure import ParseError, Reason
+from atlasd.pipeline.run import safely_redact
 from atlasd.quality.fidelity import Reading, compare
 from atlasd.rules import Rules
 from atlasd.visible import spans
@@ -57,6 +58,7 @@ def diff_page(site: LocalSite, path: str, candidate: Rules) -> PageDiff:
     before, after = _outcome(old, old_error, wanted), _outcome(new, new_error, wanted)
     on_purpose = new_error is not None and new_error.reason is Reason.NOT_CONTENT
     changed = [(d.blocks, _fields([d])) for d in old] != [(d.blocks, _fields([d])) for d in new]
+    exposure = _exposure(old, new, site.rules, candidate)
     old, new = (
         [redacted(d, site.rules, candidate) for d in side if changed] for side in (old, new)
     )
@@ -65,8 +67,8 @@ def diff_page(site: LocalSite, path: str, candidate: Rules) -> PageDiff:
         path=printable(path),
         before=before,
         after=after,
-        changed=changed,
-        worse=_how_worse(before, after, on_purpose),
+        changed=changed or bool(exposure),
+        worse=exposure or _how_worse(before, after, on_purpose),
         gained=_only_in(new, old),
         lost=_only_in(old, new),
         fields=[
@@ -90,6 +92,18 @@ def _outcome(
     got = Reading([span for document in documents for span in spans(document.text)])
     fidelity, structure = compare(got, wanted)[:2] if wanted else (None, None)
     return Outcome(len(got.words), fidelity, structure, str(error) if error else None)
+
+
+def _exposure(
+    old: Sequence[Document], new: Sequence[Document], rules: Rules, candidate: Rules
+) -> str | None:
+    """Rules that were written afresh tend to lack the old ones' `acl` and `redact`."""
+    if any(d.acl_tags for d in old) and new and not any(d.acl_tags for d in new):
+        return "loses its access tags"
+    if rules.redact == candidate.redact:
+        return None
+    shown = {kind for d in new for kind in safely_redact(redacted(d, candidate), rules)[1]}
+    return f"no longer redacts {', '.join(sorted(shown))}" if shown else None
 
 
 def _how_worse(before: Outcome, after: Outcome, skipped_on_purpose: bool) -> str | None:

@@ -13,7 +13,11 @@ from atlasd.cli.common import BAD_USAGE, ConfigOption, complain, config_errors, 
 _STARTERS = ("config.yaml", "docs.rules.yaml")
 
 
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR")] = Path()) -> None:
+def init(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="A folder for them, apart from your documents.")
+    ] = Path(),
+) -> None:
     """Write a starting config and rule file."""
     if taken := [str(folder / name) for name in _STARTERS if os.path.lexists(folder / name)]:
         fail(f"{', '.join(taken)} already exists; nothing was written", BAD_USAGE)
@@ -52,7 +56,18 @@ def check(config: ConfigOption = None) -> None:
     for source in setup.config.sources:
         references = setup.rules[source.name].fidelity.references
         for what, folder in (("path", source.path), ("fidelity.references", references)):
-            if folder and not (os.path.isdir(folder) and os.access(folder, os.R_OK | os.X_OK)):
-                complain(f"warning: source {source.name}: {what} {folder} is not a readable folder")
+            if folder and (obstacle := _obstacle(folder)):
+                problem = f"{what} {folder} is not a readable folder: {obstacle}"
+                complain(f"warning: source {source.name}: {problem}")
     count = len(setup.config.sources)
     emit([f"{path}: ok, {count} source{'' if count == 1 else 's'}"])
+
+
+def _obstacle(folder: Path) -> str | None:
+    """The first thing in the way. Often that is a folder further up, such as someone's home."""
+    for step in (*reversed(folder.parents), folder):
+        if not os.path.isdir(step):
+            return f"{step} is no folder" if os.path.exists(step) else f"{step} does not exist"
+        if not os.access(step, os.X_OK):
+            return f"this user may not enter {step}"
+    return None if os.access(folder, os.R_OK) else "this user may not list it"

@@ -120,7 +120,10 @@ def _from_file(path: Path, info: ValidationInfo) -> Path:
     folder: Path = (info.context or {}).get("folder", Path.cwd())
     if "\0" in str(path):
         raise ValueError("holds a null character; put the value in single quotes")
-    return folder / os.path.expanduser(path)
+    found = folder / os.path.expanduser(path)
+    if re.search(r"\\|^[A-Za-z]:/", str(path)) and not os.path.lexists(found):
+        raise ValueError("is a Windows path; give it as this machine has it, with / between folders")
+    return found
 
 
 def _listed(value: Any) -> Any:

@@ -1,6 +1,7 @@
 """Reads a YAML file into a model, and tells every mistake by file, line and key."""
 
 import difflib
+import re
 import typing
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -16,6 +17,10 @@ from atlasd.decoding import decode
 MAX_BYTES = 4_000_000
 MAX_VALUES = 200_000  # after aliases are expanded
 MAX_DEPTH = 50
+
+_CURLY_QUOTES = tuple("\u201c\u201d\u201e\u2018\u2019\u201a\u00ab")
+_STRAY_NO_BREAK = re.compile(r"^-?\xa0|:\xa0|\xa0$")
+_NO_BREAK_ADVICE = "a no-break space (U+00A0) stands where a plain space belongs"
 
 Keys = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
@@ -77,7 +82,14 @@ def read_yaml(path: Path) -> YamlFile:
         ) from None
     if len(data) > MAX_BYTES:
         raise ConfigError([Problem(str(path), None, "", f"larger than {MAX_BYTES:,} bytes")])
-    return parse_yaml(decode(data), path)
+    text = decode(data)
+    if not text.strip():  # read as no rules, it would lift access tags and redaction
+        message = "is empty, as a failed save leaves a file; for no settings, write {}"
+        raise ConfigError([Problem(str(path), None, "", message)])
+    parsed = parse_yaml(text, path)
+    if problems := list(_typographic(text, path)):
+        raise ConfigError(problems)
+    return parsed
 
 
 def parse_yaml(text: str, path: Path = Path()) -> YamlFile:
@@ -101,6 +113,17 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     names = sorted(known)
     close = difflib.get_close_matches(word.lower(), names, n=1)
     return f"did you mean {close[0]!r}?" if close else f"expected one of: {', '.join(names)}"
+
+
+def _typographic(text: str, path: Path) -> Iterator[Problem]:
+    """What a word processor or a web page puts for quotes and spaces is part of a value in YAML."""
+    for token in yaml.scan(text, yaml.CSafeLoader):
+        if isinstance(token, yaml.ScalarToken) and token.plain:
+            line = token.start_mark.line + 1
+            if token.value.startswith(_CURLY_QUOTES):
+                yield Problem(str(path), line, "", f"{token.value[0]} is no quote in YAML; use '")
+            elif _STRAY_NO_BREAK.search(token.value):
+                yield Problem(str(path), line, "", _NO_BREAK_ADVICE)
 
 
 class _Reader:
@@ -164,10 +187,16 @@ def _syntax_message(error: yaml.MarkedYAMLError, text: str) -> str:
     message = f"not valid YAML: {error.problem}"
     if error.context and error.context_mark:
         message += f", {error.context} from line {error.context_mark.line + 1}"
-    line = text.split("\n")[error.problem_mark.line :][:1] if error.problem_mark else []
-    if line and "\t" in line[0]:
+    lines = text.split("\n")[: error.problem_mark.line + 1] if error.problem_mark else [""]
+    if "\t" in lines[-1]:
         return message + "; indent with spaces, not tabs"
-    if "escape" in message or "alias" in message:
+    if lines[-1].startswith("```"):
+        return message + "; remove the ``` lines"
+    # It makes its line part of a value, so the error comes further down.
+    for number, line in enumerate(lines, 1):
+        if _STRAY_NO_BREAK.search(line.lstrip(" ")):
+            return f"{message}; on line {number}, {_NO_BREAK_ADVICE}"
+    if any(sign in message for sign in ("escape", "alias", "hexdecimal")):
         return message + "; put the value in single quotes"
     return message
 

@@ -48,6 +48,27 @@ def test_diff_fails_when_a_page_gets_worse(folder, references):
     assert "3 files: 3 changed, 3 worse" in result.stdout
 
 
+@pytest.mark.parametrize(
+    ("present", "worse"),
+    [
+        ("acl: {match: '**', tags: staff}", "loses its access tags"),
+        ("redact: {patterns: {name: model, pattern: 'model \\d'}}", "no longer redacts model"),
+    ],
+)
+def test_diff_fails_when_new_rules_forget_a_protection(folder, present, worse):
+    (folder / "present.yaml").write_text(present)
+
+    def diff_of_suggested(*start):
+        suggested = atlasd("rules", "suggest", "html", *start, cwd=folder).stdout
+        (folder / "new.yaml").write_text(suggested)
+        return atlasd("rules", "diff", "new.yaml", "html", "--rules", "present.yaml", cwd=folder)
+
+    afresh = diff_of_suggested()
+    assert (afresh.exit_code, afresh.stdout.count(f"WORSE: {worse}")) == (1, 3)
+    assert diff_of_suggested("--rules", "present.yaml").exit_code == 0
+    assert "do not save this over it" in (folder / "new.yaml").read_text()
+
+
 def test_diff_shows_nothing_that_the_present_rules_hide(folder):
     (folder / "open.yaml").write_text("redact: {disable: email}\njunk: {classes: strip}")
     result = atlasd("rules", "diff", "good.yaml", "html", "--rules", "open.yaml", cwd=folder)

@@ -19,7 +19,7 @@ from atlasd.authoring.suggest.search import output_of, search
 from atlasd.failure import ParseError
 from atlasd.parsers.html.survey import Survey
 from atlasd.quality.fidelity import Reading
-from atlasd.rules import Rules, with_theme
+from atlasd.rules import Rules, bundled_names, with_theme
 from atlasd.rules.loading import DEFAULT
 
 MAX_PAGES = 120
@@ -87,6 +87,9 @@ def _quoter(site: LocalSite, pages: Sequence[Page]) -> Callable[[str], str]:
 
 def _inheritance(base: Rules, theme: str | None, detect_theme: bool) -> Iterator[str]:
     parents = [name for name in (theme, base.layers[-1].name) if name and name != DEFAULT]
+    if base.layers[-1].name not in bundled_names():
+        yield "# Keep the file under `extends`, and do not save this over it: name this one in the"
+        yield "# config instead, or copy the keys below into that file."
     if parents:
         comment = f"  # every page is in the theme {theme}" if theme else ""
         yield f"extends: [{', '.join(map(writing.scalar, parents))}]{comment}"

@@ -1,6 +1,6 @@
 # Every key is optional. Common themes are detected, so start by reading what you get:
 #   atlasd parse docs --rules docs.rules.yaml
-# `atlasd rules suggest docs` writes rules for a theme that atlasd does not know.
+# `atlasd rules suggest --source docs` prints rules for a theme that atlasd does not know.
 
 # main: ["article.docs"]          # where the content is
 
