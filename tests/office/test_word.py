@@ -1,5 +1,6 @@
 import docx
 import pytest
+from docx.enum.style import WD_STYLE_TYPE
 from docx.opc.packuri import PackURI
 from docx.opc.part import Part
 from docx.oxml import parse_xml
@@ -239,3 +240,18 @@ def test_a_table_within_a_cell_is_a_line_for_each_row():
     for cell, text in zip(inner._cells, ["High", "12:00", "Low", "18:00"], strict=True):
         cell.text = text
     assert read("a.docx", saved(document)).text.endswith("| Oslo | High; 12:00<br>Low; 18:00 |\n")
+
+
+def test_a_raised_space_does_not_break_a_listing():
+    code = run("f(x)", '<w:rFonts w:ascii="Courier New"/>')
+    space = run(" ", '<w:vertAlign w:val="superscript"/>')
+    assert texts(code + space) == ["```\nf(x)\n```"]
+
+
+def test_a_style_after_table_styles_still_hides_its_text():
+    document = docx.Document()
+    document.styles.element.append(parse_xml(f'<w:style {W} w:type="table" w:styleId="Bare"/>'))
+    style = document.styles.add_style("Aside", WD_STYLE_TYPE.CHARACTER)
+    style.font.hidden = True
+    document.add_paragraph("Shown.").add_run("Not shown.", style)
+    assert read("a.docx", saved(document)).text.strip() == "Shown."

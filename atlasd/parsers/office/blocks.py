@@ -8,7 +8,8 @@ from atlasd import markdown
 from atlasd.document import Block
 from atlasd.markdown import LINE_BREAK, READY, Item
 from atlasd.parsers.office import listings, numbering
-from atlasd.parsers.office.inline import Inlines, plain, unmarked
+from atlasd.parsers.office.inline import Inlines, plain
+from atlasd.parsers.office.marks import unmarked
 
 # Past this many characters a table, a merged cell's text is written once instead of repeated.
 _MAX_REPEATED_CHARS = 1_000_000

@@ -17,6 +17,7 @@ _ENCRYPTION = "META-INF/encryption.xml"
 _ROLE = "{http://www.idpf.org/2007/ops}type"
 _NOTE_ROLES = frozenset(["footnote", "endnote", "rearnote"])
 _HTML_ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)[A-Za-z]\w{1,31};")
+_XHTML = re.compile(rb'(<html\b[^<>]*?)\sxmlns="http://www.w3.org/1999/xhtml"')
 _ABSOLUTE = re.compile(r"[A-Za-z][\w+.-]*:")
 
 
@@ -44,21 +45,25 @@ def parse(file: Input, rules: Rules) -> list[Parsed]:
 
 def _chapter(package: Package, name: str, chapters: dict[str, int]) -> str:
     data = _HTML_ENTITY.sub(_numbered, package.read(name))
+    data = _XHTML.sub(rb"\1", data, count=1)  # spares renaming every element
     body = parse_xml(data, name, lenient=True).find("{*}body")
     if body is None:  # a picture may stand for a page
         return ""
     etree.strip_elements(body, "{*}script", "{*}style", with_tail=False)
     for element in list(body.iter(etree.Element)):
-        element.tag = str(element.tag).rpartition("}")[2].rpartition(":")[2] or "span"
-        if own_id := element.get("id"):
-            element.set("id", f"{chapters[name]}-{own_id}")
-        if not _ABSOLUTE.match(element.get("src", "none:")):
-            element.set("src", "")
-        if not _ABSOLUTE.match(target := element.get("href", "none:")):
-            path, _, fragment = target.partition("#")
-            element.set("href", f"#{chapters.get(beside(name, path) if path else name)}-{fragment}")
-        if not _NOTE_ROLES.isdisjoint(element.get(_ROLE, "").split()):
-            _as_footnote(element)
+        if ":" in (tag := str(element.tag)) or "}" in tag:
+            element.tag = tag.rpartition("}")[2].rpartition(":")[2] or "span"
+        for attribute, value in element.items():
+            if attribute == "id" and value:
+                element.set("id", f"{chapters[name]}-{value}")
+            elif attribute == "src" and not _ABSOLUTE.match(value):
+                element.set("src", "")
+            elif attribute == "href" and not _ABSOLUTE.match(value):
+                path, _, fragment = value.partition("#")
+                chapter = chapters.get(beside(name, path) if path else name)
+                element.set("href", f"#{chapter}-{fragment}")
+            elif attribute == _ROLE and not _NOTE_ROLES.isdisjoint(value.split()):
+                _as_footnote(element)
     body.tag = "section"
     return etree.tostring(body, method="html", encoding="unicode", with_tail=False)
 

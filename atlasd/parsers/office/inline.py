@@ -1,9 +1,8 @@
 """anydoc's runs of text as inline Markdown."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import groupby, pairwise
 
 from anydoc import Inline
 
@@ -13,21 +12,16 @@ from atlasd.parsers.html.links import resolve
 from atlasd.parsers.office import marks
 
 _SPACES = re.compile(r"[ \t]{2,}|\t")
-_MARKS = re.compile(f"[{marks.ALL}]")
-_STYLES = (markdown.STRIKE, markdown.STRONG, markdown.EMPHASIS)  # the outermost first
-_PLAIN = (False, False, False)
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _WEB = ("http://", "https://")
 
-
-class _Run(NamedTuple):
-    styles: tuple[bool, bool, bool]
-    kind: str  # "" for text, a mark, or _READY_MADE
-    text: str
-
-
+# A run's styles are bits. The highest is written outermost.
+_ITALIC, _BOLD, _STRUCK = 1, 2, 4
+_STYLES = {_ITALIC: markdown.EMPHASIS, _BOLD: markdown.STRONG, _STRUCK: markdown.STRIKE}
+_Run = tuple[int, str, str]  # its styles; "" for text, a mark or _READY_MADE; and its text
 _READY_MADE = "markdown"
-_BREAK = _Run(_PLAIN, _READY_MADE, LINE_BREAK)
+_BREAK = (0, _READY_MADE, LINE_BREAK)
+_SPACE = (0, "", " ")
 
 
 class Inlines:
@@ -40,42 +34,43 @@ class Inlines:
 
     def heading(self, content: Sequence[Inline]) -> str:
         """Bold type and a fixed-width font are how a heading looks, not what it says."""
-        runs = list(self._runs(content, fixed_is_code=False))
-        if all(run.styles[1] or not run.text.strip() for run in runs):
-            runs = [run._replace(styles=(run.styles[0], False, run.styles[2])) for run in runs]
+        runs = self._runs(content, fixed_is_code=False)
+        if all(styles & _BOLD or not text.strip() for styles, _, text in runs):
+            runs = [(styles & ~_BOLD, kind, text) for styles, kind, text in runs]
         return _lines(runs)
 
-    def _runs(self, content: Sequence[Inline], fixed_is_code: bool) -> Iterator[_Run]:
-        for inline, look in marks.marked(content):
-            kind = inline.kind
-            if kind == "text":
-                yield _text_run(inline, look, fixed_is_code)
-            elif kind == "line_break":
-                yield _BREAK
-            elif kind == "link":
-                yield from self._link(inline, fixed_is_code)
+    def _runs(self, content: Sequence[Inline], fixed_is_code: bool) -> list[_Run]:
+        runs: list[_Run] = []
+        for inline, look, text in marks.marked(content):
+            if (style := inline.style) is not None:  # only text has one
+                if look == marks.FIXED_WIDTH:
+                    look = marks.CODE if fixed_is_code else ""
+                styles = _ITALIC * style.italic + _BOLD * style.bold + _STRUCK * style.strike
+                runs.append((styles, look, text))
+            elif inline.kind == "line_break":
+                runs.append(_BREAK)
+            elif inline.kind == "link":
+                runs += self._link(inline, fixed_is_code)
             elif ready := self._object(inline):
-                yield _Run(_PLAIN, _READY_MADE, ready)
+                runs.append((0, _READY_MADE, ready))
+        return runs
 
-    def _link(self, link: Inline, fixed_is_code: bool) -> Iterator[_Run]:
+    def _link(self, link: Inline, fixed_is_code: bool) -> list[_Run]:
         runs = self._runs(link.content or (), fixed_is_code)
         target = link.target
         address = resolve(target.value, self._url) if target and target.kind != "anchor" else ""
         if not address:  # a bookmark leads nowhere outside its file
-            yield from runs
-            return
-        label = _styled(_merged(runs), 0).replace(LINE_BREAK, " ")
-        if label[:1] == " ":
-            yield _Run(_PLAIN, "", " ")
+            return runs
+        label = _styled(_merged(runs)).replace(LINE_BREAK, " ")
+        runs = [_SPACE] if label[:1] == " " else []
         if label.strip():
-            yield _Run(_PLAIN, _READY_MADE, markdown.link(label.strip(), address))
-        if label[-1:] == " ":
-            yield _Run(_PLAIN, "", " ")
+            runs.append((0, _READY_MADE, markdown.link(label.strip(), address)))
+        return [*runs, _SPACE] if label[-1:] == " " else runs
 
     def _object(self, inline: Inline) -> str:
         match inline.kind:
             case "math":
-                return markdown.math(unmarked(inline.text or ""))
+                return markdown.math(marks.unmarked(inline.text or ""))
             case "note_ref":
                 label = self.notes.setdefault(inline.note_id or "", str(len(self.notes) + 1))
                 return markdown.footnote_mark(label)
@@ -95,71 +90,64 @@ def plain(content: Sequence[Inline]) -> str:
         "\n" if inline.kind == "line_break" else inline.text or plain(inline.content or ())
         for inline in content
     ]
-    return unmarked("".join(texts))
+    return marks.unmarked("".join(texts))
 
 
-def unmarked(text: str) -> str:
-    return text if text.isascii() else _MARKS.sub("", text)
+def _lines(runs: list[_Run]) -> str:
+    if _BREAK not in runs:
+        return _styled(_merged(runs)).strip()
+    lines = (_lines(list(line)) for is_break, line in groupby(runs, _BREAK.__eq__) if not is_break)
+    return LINE_BREAK.join(filter(None, lines))
 
 
-def _lines(runs: Iterable[_Run]) -> str:
-    lines = groupby(runs, _BREAK.__eq__)
-    texts = (_styled(_merged(line), 0).strip() for is_break, line in lines if not is_break)
-    return LINE_BREAK.join(filter(None, texts))
-
-
-def _text_run(inline: Inline, look: str, fixed_is_code: bool) -> _Run:
-    style = inline.style
-    assert style is not None
-    if look == marks.FIXED_WIDTH:
-        look = marks.CODE if fixed_is_code else ""
-    return _Run((style.strike, style.bold, style.italic), look, unmarked(inline.text or ""))
-
-
-def _merged(runs: Iterator[_Run]) -> list[_Run]:
+def _merged(runs: list[_Run]) -> list[_Run]:
     """Editors cut text into runs at random, even inside a word."""
     merged: list[_Run] = []
-    after_space = False
-    for (styles, kind), group in groupby(runs, lambda run: run[:2]):
-        if kind == _READY_MADE:
-            merged += group
-            after_space = False
-            continue
-        text = "".join([run.text for run in group])
-        if kind != marks.CODE and ("  " in text or "\t" in text):
-            text = _SPACES.sub(" ", text)
-        if text := text.lstrip(" ") if after_space else text:
-            merged.append(_Run(styles, kind, text))
+    held, after_space = "", False
+    for (styles, kind, text), following in pairwise([*runs, _BREAK]):
+        if kind != _READY_MADE:
+            held += text
+            if following[1] == kind and following[0] == styles:
+                continue
+            if kind != marks.CODE and ("  " in held or "\t" in held):
+                held = _SPACES.sub(" ", held)
+            text, held = held.lstrip(" ") if after_space else held, ""
+        if text:
+            merged.append((styles, kind, text))
             after_space = text[-1] == " "
     return merged
 
 
-def _styled(runs: list[_Run], depth: int) -> str:
-    return markdown.join_inline(_parts(runs, depth))
+def _styled(runs: list[_Run]) -> str:
+    return markdown.join_inline(_parts(runs))
 
 
-def _parts(runs: list[_Run], depth: int) -> list[Part]:
-    if depth == len(_STYLES):
-        return [part for run in runs for part in _leaf(run)]
+def _parts(runs: list[_Run]) -> list[Part]:
     parts: list[Part] = []
-    for is_set, group in groupby(runs, lambda run: run.styles[depth]):
-        if is_set:
-            parts.append((_STYLES[depth], _styled(list(group), depth + 1)))
+    if styles := runs and max(runs)[0]:
+        outermost = 1 << styles.bit_length() - 1
+        for is_set, group in groupby(runs, lambda run: run[0] & outermost):
+            if is_set:
+                inner = [(own - outermost, kind, text) for own, kind, text in group]
+                parts.append((_STYLES[outermost], _styled(inner)))
+            else:
+                parts += _parts(list(group))
+        return parts
+    for _, kind, text in runs:
+        if not kind:
+            parts.append(text)
+        elif kind == _READY_MADE:
+            parts.append((READY, text))
         else:
-            parts += _parts(list(group), depth + 1)
+            parts += _marked(kind, text)
     return parts
 
 
-def _leaf(run: _Run) -> list[Part]:
-    _, kind, text = run
-    if not kind:
-        return [text]
-    if kind == _READY_MADE:
-        return [(READY, text)]
+def _marked(mark: str, text: str) -> list[Part]:
     before, core, after = text.partition(text.strip() or " ")
-    if kind == marks.CODE:
+    if mark == marks.CODE:
         return [before, (markdown.CODE, core), after] if text.strip() else [" "]
     if core in _ORDINAL_ENDINGS or not any(map(str.isalnum, core)):
         return [text]
-    script = markdown.superscript if kind == marks.SUPERSCRIPT else markdown.subscript
+    script = markdown.superscript if mark == marks.SUPERSCRIPT else markdown.subscript
     return [before, (READY, script(markdown.escape(core))), after]

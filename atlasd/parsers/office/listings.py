@@ -8,7 +8,7 @@ from anydoc import Block, Inline
 from atlasd.parsers.office import marks
 
 _CODE_SIGN = re.compile(r"[{}=<>\\|_]|\w\(|(?:^| )--?\w|^ *[$#] ", re.M)
-_SENTENCE = re.compile(r"(?:[^\W\d_]+[,;]? ){4}[^\W\d_]+[.?!](?:\s|$)")
+_SENTENCE = re.compile(r"[^\W\d_](?:[,;]? [^\W\d_]++){4}[.?!](?:\s|$)")
 
 
 def is_fixed_width(block: Block) -> bool:
@@ -18,14 +18,13 @@ def is_fixed_width(block: Block) -> bool:
 
 def is_code(lines: Sequence[str]) -> bool:
     """A memo or a screenplay may be typed in Courier too."""
-    written = [line for line in lines if line.strip()]
-    sentences = sum(bool(_SENTENCE.search(line)) for line in written)
-    return sum(bool(_CODE_SIGN.search(line)) for line in written) >= sentences
+    sentences = sum(map(bool, map(_SENTENCE.search, lines)))
+    return not sentences or sum(map(bool, map(_CODE_SIGN.search, lines))) >= sentences
 
 
 def _is_all_marked(content: Sequence[Inline]) -> bool:
     marked = False
-    for inline, look in marks.marked(content):
+    for inline, look, text in marks.marked(content):
         if inline.kind == "link":
             if not _is_all_marked(inline.content or ()):
                 return False
@@ -33,7 +32,7 @@ def _is_all_marked(content: Sequence[Inline]) -> bool:
         elif inline.kind == "text":
             if look == marks.FIXED_WIDTH:
                 marked = True
-            elif (inline.text or "").strip():
+            elif text.strip():
                 return False
         elif inline.kind not in ("line_break", "anchor"):
             return False

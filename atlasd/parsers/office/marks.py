@@ -4,7 +4,9 @@ Each mark is a Unicode noncharacter, which no document has a use for. It starts 
 that it describes. As a run of its own, it describes all runs up to `END`.
 """
 
+import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from anydoc import Inline
 
@@ -16,30 +18,37 @@ END = "\ufdd4"
 SLIDE_END = "\ufdd5"
 HIDDEN_SLIDE_END = "\ufdd6"
 LOOKS = (SUPERSCRIPT, SUBSCRIPT, CODE, FIXED_WIDTH)
-ALL = "".join(LOOKS) + END + SLIDE_END + HIDDEN_SLIDE_END
 INSERT = "\ufdd7"  # a paragraph of its own, which stays until `word` replaces it
 
+_ANY = re.compile(f"[{SUPERSCRIPT}-{HIDDEN_SLIDE_END}]")
 _FIXED_WIDTH_FONTS = ("courier", "consolas", "menlo", "monaco", "lucida console", "inconsolata")
+_FIXED_WIDTH_WORDS = frozenset(["mono", "code", "monospace"])
 _CODE_WORDS = frozenset(["code", "codeblock", "verbatim", "teletype", "typewriter", "keyboard"])
 
 
-def marked(content: Sequence[Inline]) -> Iterator[tuple[Inline, str]]:
-    """Each run with the look that its marks give it, or an empty string."""
+def marked(content: Sequence[Inline]) -> Iterator[tuple[Inline, str, str]]:
+    """Each run, the look that its marks give it or an empty string, and its text without them."""
     held = ""
     for inline in content:
         text = inline.text or ""
-        if text in LOOKS or text == END:
+        if text.isascii():
+            yield inline, held, text
+        elif text in LOOKS or text == END:
             held = "" if text == END else text
+        elif text[0] in LOOKS:
+            yield inline, text[0], unmarked(text[1:])
         else:
-            yield inline, text[0] if text.startswith(LOOKS) else held
+            yield inline, held, unmarked(text)
 
 
+def unmarked(text: str) -> str:
+    return text if text.isascii() else _ANY.sub("", text)
+
+
+@lru_cache(maxsize=256)
 def is_fixed_width(font: str) -> bool:
     name = font.lower().strip("'\"")
-    words = name.split()
-    return name.startswith(_FIXED_WIDTH_FONTS) or not {"mono", "code", "monospace"}.isdisjoint(
-        words
-    )
+    return name.startswith(_FIXED_WIDTH_FONTS) or not _FIXED_WIDTH_WORDS.isdisjoint(name.split())
 
 
 def names_code(style: str) -> bool:

@@ -6,16 +6,17 @@ from itertools import islice
 from lxml import etree
 
 from atlasd.parsers.office import marks
-from atlasd.parsers.office.package import Element, Package, remove
+from atlasd.parsers.office.package import MAX_STYLE_CHAIN, Element, Package, remove
 
 CONTENT = "content.xml"
 OFFICE, TEXT, TABLE, DRAW, STYLE, PRESENTATION = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
     for name in ("office", "text", "table", "drawing", "style", "presentation")
 )
-MAX_SPACES = 200  # in a row; a file can ask for billions in a few bytes
 
-_MAX_STYLE_CHAIN = 20
+_MAX_SPACES = 200  # in a row; a file can ask for billions in a few bytes
+_ANYDOC_SPACES = 20  # the most that it writes for one `text:s`
+_HIDDEN = "hidden"
 _TITLE_REACH = 50  # paragraphs from the start
 _PARAGRAPHS = (f"{TEXT}p", f"{TEXT}h")
 _SHAPES = tuple(DRAW + name for name in ("custom-shape", "rect", "ellipse", "caption", "polygon"))
@@ -32,7 +33,7 @@ class Styles:
 
     def chain(self, family: str, name: str | None) -> Iterator[Element]:
         """A style, and then those that it inherits from."""
-        for _ in range(_MAX_STYLE_CHAIN):
+        for _ in range(MAX_STYLE_CHAIN):
             style = self._styles.get((family, name))
             if style is None:
                 return
@@ -62,13 +63,14 @@ def as_shown(package: Package) -> Element:
         _frame_shapes(body)
         _mark_titles(body, styles)
     _apply_looks(root, styles)
+    _split_long_gaps(root)
     return root
 
 
 def spaces(element: Element) -> str:
     """What a `text:s` stands for."""
     count = element.get(f"{TEXT}c", "1")
-    return " " * (min(int(count[:9]), MAX_SPACES) if count.isdecimal() else 1)
+    return " " * (min(int(count[:9]), _MAX_SPACES) if count.isdecimal() else 1)
 
 
 def _frame_shapes(body: Element) -> None:
@@ -107,25 +109,28 @@ def _apply_looks(root: Element, styles: Styles) -> None:
         look = looks[key]
         if look is None:
             look = "" if family == "paragraph" else applied.get(element.getparent(), "")
-        if look == "hidden":
+        if look == _HIDDEN:
             remove(element)
         elif look:
             applied[element] = look
             element.text = element.text and look + element.text
             for child in element:
                 child.tail = child.tail and look + child.tail
-    # anydoc writes at most 20 spaces for one of these, which would flatten deep indentation.
+
+
+def _split_long_gaps(root: Element) -> None:
+    """Or anydoc would flatten deep indentation."""
     for gap in [gap for gap in root.iter(f"{TEXT}s") if gap.get(f"{TEXT}c")]:
         count = len(spaces(gap))
-        gap.set(f"{TEXT}c", str(count % 20))
-        for _ in range(count // 20):
-            gap.addprevious(etree.Element(gap.tag, {f"{TEXT}c": "20"}))
+        gap.set(f"{TEXT}c", str(count % _ANYDOC_SPACES))
+        for _ in range(count // _ANYDOC_SPACES):
+            gap.addprevious(etree.Element(gap.tag, {f"{TEXT}c": str(_ANYDOC_SPACES)}))
 
 
 def _look(styles: Styles, family: str, name: str | None) -> str | None:
-    """ "hidden", a mark, "" for plain text, or None if the style does not say."""
+    """`_HIDDEN`, a mark, "" for plain text, or None if the style does not say."""
     if styles.setting(family, name, f"{TEXT}display") == "none":
-        return "hidden"
+        return _HIDDEN
     position = styles.setting(family, name, f"{STYLE}text-position") or "0"
     if not position.startswith("0"):
         return marks.SUBSCRIPT if position.startswith(("sub", "-")) else marks.SUPERSCRIPT

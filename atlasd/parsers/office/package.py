@@ -18,6 +18,7 @@ MAX_EXPANDED_BYTES = 1 << 30  # of all that is not a picture or other media
 MAX_TREE_BYTES = 128 << 20  # of a part that is held whole, as opposed to streamed
 MAX_TREE_TAGS = 4_000_000
 MAX_DEPTH = 256  # libxml2's own limit
+MAX_STYLE_CHAIN = 20  # of styles that inherit from each other, which may be a loop
 
 Element = etree._Element
 
@@ -44,7 +45,8 @@ class Package:
             raise ParseError(Reason.CORRUPT, "the archive is damaged or cut short")
         if any(entry.flag_bits & 1 for entry in entries):
             raise ParseError(Reason.ENCRYPTED, "the archive needs a password")
-        self._entries = {entry.filename.lower(): entry for entry in entries}
+        self._entries = {entry.filename.lower(): entry for entry in entries if entry.filename}
+        self._links: dict[str, dict[str, Link]] = {}
         self._budget = MAX_EXPANDED_BYTES
 
     def __contains__(self, name: str) -> bool:
@@ -83,8 +85,13 @@ class Package:
         with _reading(name), self._archive.open(self._entry(name)) as part:
             return sum(chunk.count(needle) for chunk in iter(lambda: part.read(_CHUNK), b""))
 
-    def links(self, name: str = "") -> dict[str, Link]:
+    def links(self, name: str = "") -> Mapping[str, Link]:
         """The relationships of an OOXML part by id; without a name, those of the package."""
+        if name not in self._links:
+            self._links[name] = self._read_links(name)
+        return self._links[name]
+
+    def _read_links(self, name: str) -> dict[str, Link]:
         folder, file = posixpath.split(name)
         listing = posixpath.join(folder, "_rels", f"{file}.rels")
         return {
@@ -98,9 +105,9 @@ class Package:
     def main_part(self, usual: str) -> str:
         return linked(self.links(), "officeDocument") or usual
 
-    def edited(self, parts: Mapping[str, Element]) -> bytes:
+    def edited(self, parts: Mapping[str, Element | bytes]) -> bytes:
         """The file with these parts replaced and without its media. Nothing is packed again."""
-        replaced = {self._entry(name).filename: root for name, root in parts.items()}
+        replaced = {self._entry(name).filename: part for name, part in parts.items()}
         file = BytesIO(self._data)
         with zipfile.ZipFile(file, "a") as archive:
             archive.filelist = [
@@ -109,8 +116,9 @@ class Package:
                 if entry.filename not in replaced and entry.filename.lower().endswith(_MARKUP)
             ]
             archive.NameToInfo.clear()
-            for name, root in replaced.items():
-                archive.writestr(name, etree.tostring(root, encoding="utf-8"))
+            for name, part in replaced.items():
+                data = part if isinstance(part, bytes) else etree.tostring(part, encoding="utf-8")
+                archive.writestr(name, data)
         return file.getvalue()
 
     def _entry(self, name: str) -> zipfile.ZipInfo:
@@ -148,8 +156,9 @@ def beside(name: str, reference: str) -> str:
     return posixpath.normpath(posixpath.join("/", name, "..", unquote(reference))).lstrip("/")
 
 
-def linked(links: Mapping[str, Link], kind: str) -> str | None:
-    return next((link.part for link in links.values() if link.kind == kind), None)
+def linked(links: Mapping[str, Link], kind: str) -> str:
+    """The first part of that kind, or an empty name, which no package holds."""
+    return next((link.part for link in links.values() if link.kind == kind), "")
 
 
 def link_id(element: Element) -> str:

@@ -41,6 +41,6 @@ def _sheets(container: Package | Compound, budget: grid.Budget, hidden: bool) ->
         from atlasd.parsers.office.sheets import xls
 
         return xls.sheets(container, budget, hidden)
-    reader = ods if opendocument.CONTENT in container else xlsx
-    found: Iterator[Sheet] = reader.sheets(container, budget, hidden)
-    return found
+    if opendocument.CONTENT in container:
+        return ods.sheets(container, budget, hidden)
+    return xlsx.sheets(container, budget, hidden)

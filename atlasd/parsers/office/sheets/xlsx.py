@@ -46,16 +46,16 @@ def sheets(package: Package, budget: Budget, hidden_too: bool) -> Iterator[Sheet
         raise ParseError(Reason.CORRUPT, "a sheet or a cell refers to nothing") from None
 
 
-def _shared_strings(package: Package, part: str | None, x: str) -> Iterator[str]:
+def _shared_strings(package: Package, part: str, x: str) -> Iterator[str]:
     budget = Budget()
-    for item in package.stream(part, f"{x}si") if part and part in package else ():
+    for item in package.stream(part, f"{x}si") if part in package else ():
         budget.spend(1)
         yield _rich_text(item, x)
 
 
 def _rich_text(item: Element, x: str) -> str:
-    if len(item) == 1 and (text := item[0].text) and item[0].tag == f"{x}t":
-        return _unescaped(text)
+    if len(item) == 1 and (only := item[0]).tag == f"{x}t":
+        return _unescaped(only.text or "")
     # Not the `t` of an `rPh`, which is a guide to pronunciation.
     texts = (*item.iterchildren(f"{x}t"), *item.iterfind(f"{x}r/{x}t"))
     return _unescaped("".join([text.text or "" for text in texts]))
@@ -68,10 +68,10 @@ def _unescaped(text: str) -> str:
 
 
 def _formats(
-    package: Package, part: str | None, x: str, from_1904: bool
+    package: Package, part: str, x: str, from_1904: bool
 ) -> dict[str | None, Callable[[float], str]]:
     formats: dict[str | None, Callable[[float], str]] = {}
-    if part and part in package:
+    if part in package:
         root = package.tree(part)
         codes = {f.get("numFmtId"): f.get("formatCode") for f in root.iterfind(f"{x}numFmts/*")}
         for index, style in enumerate(root.iterfind(f"{x}cellXfs/{x}xf")):
@@ -110,17 +110,20 @@ def _sheet(package: Package, part: str, name: str, book: _Workbook, budget: Budg
 
 def _cells(row: Element, book: _Workbook) -> Cells:
     x, strings, formats = book
-    value_tag = f"{x}v"
+    value_tag, inline_tag = f"{x}v", f"{x}is"
     cells = {}
     column = 0
-    for cell in row:
+    for cell in row[:]:
         place = cell.get("r")
         column = _column(place.rstrip(_DIGITS)) if place else column + 1
         if not len(cell):
             continue
         kind, last = cell.get("t"), cell[-1]
-        value = last.text if last.tag == value_tag else cell.findtext(value_tag)
-        if not value or kind == "inlineStr":
+        if (tag := last.tag) == inline_tag:
+            text = _rich_text(last, x)
+        elif kind == "inlineStr" or not (
+            value := last.text if tag == value_tag else cell.findtext(value_tag)
+        ):
             text = _without_value(cell, x)
         elif kind is None or kind == "n":
             text = (formats.get(cell.get("s")) or formats[None])(float(value))
@@ -137,9 +140,8 @@ def _cells(row: Element, book: _Workbook) -> Cells:
 
 def _without_value(cell: Element, x: str) -> str:
     """A script's workbook has formulas without results until a spreadsheet program saves it."""
-    for child in cell:
-        if child.tag == f"{x}is":
-            return _rich_text(child, x)
+    if (inline := cell.find(f"{x}is")) is not None:
+        return _rich_text(inline, x)
     formula = cell.findtext(f"{x}f")
     return f"={formula}" if formula and cell.get("t") != "str" else ""
 

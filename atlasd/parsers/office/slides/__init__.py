@@ -10,6 +10,7 @@ import anydoc
 
 from atlasd.document import Block, Page
 from atlasd.parsers.contract import Input, Parsed
+from atlasd.parsers.cycles import without_cycle_collection
 from atlasd.parsers.office import library, marks, opendocument
 from atlasd.parsers.office.blocks import Converter
 from atlasd.parsers.office.compound import Compound
@@ -25,6 +26,7 @@ class _Slide(NamedTuple):
     hidden: bool
 
 
+@without_cycle_collection()
 def parse(file: Input, rules: Rules) -> list[Parsed]:
     container = open_container(file.data)
     if isinstance(container, Compound):

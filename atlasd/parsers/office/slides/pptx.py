@@ -58,19 +58,24 @@ def _drop_hidden(shapes: Element) -> None:
 
 
 def _mark_runs(shapes: Element) -> None:
+    looks = {
+        font.getparent(): marks.FIXED_WIDTH
+        for font in shapes.iter("{*}latin")
+        if marks.is_fixed_width(font.get("typeface", ""))
+    }
     for look in shapes.iter("{*}rPr"):
-        text, baseline = look.getnext(), look.get("baseline", "0")
-        if text is None or not text.text:
+        baseline = look.get("baseline")
+        if baseline is not None and not baseline.startswith("0"):
+            mark = marks.SUBSCRIPT if baseline[:1] == "-" else marks.SUPERSCRIPT
+        elif not (mark := looks.get(look, "")):
             continue
-        if not baseline.startswith("0"):
-            text.text = (marks.SUBSCRIPT if baseline[:1] == "-" else marks.SUPERSCRIPT) + text.text
-        elif any(marks.is_fixed_width(f.get("typeface", "")) for f in look.iter("{*}latin")):
-            text.text = marks.FIXED_WIDTH + text.text
+        if (text := look.getnext()) is not None and text.text:
+            text.text = mark + text.text
 
 
-def _places(package: Package, layout: str | None) -> dict[str | None, Box | None]:
+def _places(package: Package, layout: str) -> dict[str | None, Box | None]:
     """Where a layout puts each placeholder. One that it does not move is the master's body."""
-    master = _shapes_in(package, linked(package.links(layout), "slideMaster") if layout else None)
+    master = _shapes_in(package, linked(package.links(layout), "slideMaster"))
     bodies = (shape for shape in master if shape.find(".//{*}ph[@type='body']") is not None)
     body = next(map(_box, bodies), None)
     return {
@@ -80,8 +85,8 @@ def _places(package: Package, layout: str | None) -> dict[str | None, Box | None
     }
 
 
-def _shapes_in(package: Package, part: str | None) -> list[Element]:
-    return list(package.tree(part).iter("{*}sp")) if part and part in package else []
+def _shapes_in(package: Package, part: str) -> list[Element]:
+    return list(package.tree(part).iter("{*}sp")) if part in package else []
 
 
 def _holds_content(placeholder: Element) -> bool:

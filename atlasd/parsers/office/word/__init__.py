@@ -7,6 +7,7 @@ from atlasd.document import Block
 from atlasd.failure import ParseError, Reason
 from atlasd.parsers import text
 from atlasd.parsers.contract import Input, Parsed
+from atlasd.parsers.cycles import without_cycle_collection
 from atlasd.parsers.html import convert_fragment
 from atlasd.parsers.office import library, marks, opendocument
 from atlasd.parsers.office.blocks import convert
@@ -19,6 +20,7 @@ from atlasd.rules import Rules
 _MAX_INSERT_DEPTH = 3
 
 
+@without_cycle_collection()
 def parse(file: Input, rules: Rules) -> list[Parsed]:
     declared, blocks = _read(file.data, file.url, 0)
     return declared.of(blocks)

@@ -6,8 +6,24 @@ from collections.abc import Iterator, Mapping
 from lxml import etree
 
 from atlasd.parsers.office import marks
-from atlasd.parsers.office.package import Element, Link, Package, link_id, linked, namespace, remove
-from atlasd.parsers.office.word.looks import Styles, add_text, apply_looks, style_of, value
+from atlasd.parsers.office.package import (
+    Element,
+    Link,
+    Package,
+    link_id,
+    linked,
+    namespace,
+    parse_xml,
+    remove,
+)
+from atlasd.parsers.office.word.looks import (
+    Styles,
+    add_text,
+    apply_looks,
+    style_of,
+    text_styles,
+    value,
+)
 from atlasd.parsers.office.word.symbols import symbol
 
 _BLANK_BULLET = re.compile('lvlText w:val="(?: |\uf020)?"'.encode())  # U+F020: Symbol's space
@@ -20,8 +36,9 @@ def as_shown(package: Package) -> tuple[bytes, list[bytes]]:
     notes = [link.part for link in links.values() if link.kind in ("footnotes", "endnotes")]
     parts = {name: package.tree(name) for name in (main, *filter(package.__contains__, notes))}
     w = namespace(parts[main])
-    sheet = linked(links, "styles") or ""
-    styles = Styles(package.tree(sheet) if sheet in package else etree.Element("none"), w)
+    name = linked(links, "styles")
+    sheet = {name: text_styles(package.read(name))} if name in package else {}
+    styles = Styles(parse_xml(sheet.get(name, b"<none/>"), name), w)
     unmarked = _unmarked_lists(package, linked(links, "numbering"), w)
     for root in parts.values():
         _accept_changes(root, w)
@@ -29,10 +46,8 @@ def as_shown(package: Package) -> tuple[bytes, list[bytes]]:
         apply_looks(root, w, styles)
         _part_listings(root, w)
         _continue_items(root, w, unmarked)
-    if sheet in package:
-        parts[sheet] = styles.used()
     inserts = [package.read(part) for part in _mark_inserts(parts[main], w, links)]
-    return package.edited(parts), inserts
+    return package.edited({**parts, **sheet}), inserts
 
 
 def _accept_changes(root: Element, w: str) -> None:
@@ -87,9 +102,7 @@ def _spell_out(root: Element, w: str) -> None:
 
 def _part_listings(root: Element, w: str) -> None:
     """pandoc writes a listing as one paragraph, so two in a row are not lines of the same."""
-    for style in list(root.iter(f"{w}pStyle")):
-        if style.get(f"{w}val") != "SourceCode":
-            continue
+    for style in [s for s in root.iter(f"{w}pStyle") if "SourceCode" in s.values()]:
         paragraph = next(style.iterancestors(f"{w}p"), None)
         following = None if paragraph is None else paragraph.getnext()
         if paragraph is None or following is None or style_of(following, w) != "SourceCode":
@@ -102,11 +115,11 @@ def _part_listings(root: Element, w: str) -> None:
             paragraph.addnext(etree.Element(f"{w}p"))
 
 
-def _unmarked_lists(package: Package, part: str | None, w: str) -> set[str | None]:
+def _unmarked_lists(package: Package, part: str, w: str) -> set[str | None]:
     """Those whose bullet is blank, as pandoc gives to the further paragraphs of an item."""
-    if part is None or part not in package or not _BLANK_BULLET.search(package.read(part)):
+    if part not in package or not _BLANK_BULLET.search(data := package.read(part)):
         return set()
-    root = package.tree(part)
+    root = parse_xml(data, part)
     blank = {
         kind.get(f"{w}abstractNumId")
         for kind in root.iterchildren(f"{w}abstractNum")

@@ -1,14 +1,14 @@
 """What the formatting of a DOCX run means: hidden, raised, lowered, or code."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from lxml import etree
 
 from atlasd.parsers.office import marks
-from atlasd.parsers.office.package import Element
+from atlasd.parsers.office.package import MAX_STYLE_CHAIN, Element
 
-_MAX_STYLE_CHAIN = 20
 _SCRIPTS = {"superscript": marks.SUPERSCRIPT, "subscript": marks.SUBSCRIPT}
 _OFF = ("0", "false", "off")
 
@@ -20,45 +20,46 @@ class _Look(NamedTuple):
     script: str | None = None
     font: str | None = None  # a mark, or "" for a proportional font
 
-    def over(self, base: "_Look") -> "_Look":
-        hidden, script, font = self
-        return _Look(
-            base.hidden if hidden is None else hidden,
-            base.script if script is None else script,
-            base.font if font is None else font,
-        )
-
 
 _NO_LOOK = _Look()
 
 
+@cache  # there are only some forty looks
+def _over(top: _Look, base: _Look) -> _Look:
+    return _Look._make(under if own is None else own for own, under in zip(top, base, strict=True))
+
+
 class Styles:
     def __init__(self, root: Element, w: str) -> None:
-        self._root, self._w = root, w
+        self._w = w
         self._by_id = {style.get(f"{w}styleId"): style for style in root.iterchildren(f"{w}style")}
         self._looks: dict[str | None, _Look] = {None: _NO_LOOK}
 
     def look(self, name: str | None, depth: int = 0) -> _Look:
         if name not in self._looks:
             style, w = self._by_id.get(name), self._w
-            if style is None or depth > _MAX_STYLE_CHAIN:
+            if style is None or depth > MAX_STYLE_CHAIN:
                 return _NO_LOOK
-            base = self.look(value(style, f"{w}basedOn", w), depth + 1)
-            look = _look(style.iterfind(f"{w}rPr/*"), w).over(base)
-            if style.get(f"{w}type") == "character" and marks.names_code(
-                value(style, f"{w}name", w) or ""
-            ):
+            look = self.look(value(style, f"{w}basedOn", w), depth + 1)
+            for setting in style.iterfind(f"{w}rPr/*"):
+                look = _over(_look(setting, w), look)
+            is_character = style.get(f"{w}type") == "character"
+            if is_character and marks.names_code(value(style, f"{w}name", w) or ""):
                 look = look._replace(font=marks.CODE)
             self._looks[name] = look
         return self._looks[name]
 
-    def used(self) -> Element:
-        """Without what says nothing about text, which is most of it."""
-        w = self._w
-        idle = [style for style in self._by_id.values() if style.get(f"{w}type") == "table"]
-        for element in (*idle, *self._root.iterchildren(f"{w}latentStyles")):
-            element.clear()
-        return self._root
+
+def text_styles(sheet: bytes) -> bytes:
+    """A style sheet without latent and table styles, which are most of it and take long to read."""
+    before, _, rest = sheet.partition(b"<w:latentStyles ")
+    _, end, after = rest.partition(b"</w:latentStyles>")
+    head, *styles = (before + after if end else sheet).split(b"<w:style ")
+    for index, style in enumerate(styles):
+        _, end, after = style.partition(b"</w:style>")
+        is_table = end and b'w:type="table"' in style[: style.find(b">")]
+        styles[index] = after if is_table else b"<w:style " + style
+    return head + b"".join(styles)
 
 
 def value(parent: Element, tag: str, w: str) -> str | None:
@@ -66,61 +67,74 @@ def value(parent: Element, tag: str, w: str) -> str | None:
     return None if child is None else child.get(f"{w}val")
 
 
-def _look(settings: Iterable[Element], w: str) -> _Look:
-    hidden = script = font = None
-    for setting in settings:
-        if setting.tag == f"{w}vanish":
-            hidden = setting.get(f"{w}val") not in _OFF
-        elif setting.tag == f"{w}vertAlign":
-            script = _SCRIPTS.get(setting.get(f"{w}val", ""), "")
-        elif setting.tag == f"{w}rFonts":
-            if setting.get(f"{w}asciiTheme"):
-                font = ""
-            elif name := setting.get(f"{w}ascii"):
-                font = marks.FIXED_WIDTH if marks.is_fixed_width(name) else ""
-    return _Look(hidden, script, font)
+def _look(setting: Element, w: str) -> _Look:
+    if setting.tag == f"{w}rFonts":
+        if setting.get(f"{w}asciiTheme"):
+            return _Look(font="")
+        if name := setting.get(f"{w}ascii"):
+            return _Look(font=marks.FIXED_WIDTH if marks.is_fixed_width(name) else "")
+    elif setting.tag == f"{w}vanish":
+        return _Look(hidden=setting.get(f"{w}val") not in _OFF)
+    elif setting.tag == f"{w}vertAlign":
+        return _Look(script=_SCRIPTS.get(setting.get(f"{w}val", ""), ""))
+    return _NO_LOOK
 
 
-def _notable_runs(root: Element, w: str, styles: Styles) -> Iterable[Element]:
-    """Those whose formatting could matter, which are few."""
+def _set_looks(root: Element, w: str, styles: Styles) -> dict[Element, _Look]:
+    """Of the runs and paragraphs that have one. A run's own settings win over its style."""
+    looks: dict[Element, _Look] = {}
+    known: dict[tuple[object, ...], _Look] = {}  # a file repeats a few settings thousands of times
+    for name in ("pStyle", "rStyle", "rFonts", "vertAlign", "vanish"):
+        for setting in root.iter(w + name):
+            key = name, *setting.items()
+            if (look := known.get(key)) is None:
+                is_style = name.endswith("Style")
+                look = styles.look(setting.get(f"{w}val")) if is_style else _look(setting, w)
+                known[key] = look
+            holder = None if look == _NO_LOOK else setting.getparent()
+            if holder is not None and (owner := holder.getparent()) is not None:
+                looks[owner] = _over(look, looks[owner]) if owner in looks else look
+    return looks
+
+
+def _notable_runs(
+    looks: Mapping[Element, _Look], w: str
+) -> Iterator[tuple[Element, Element | None, _Look]]:
+    """Those whose formatting could matter, each with its paragraph and its whole look."""
     runs: dict[Element, None] = {}
-    for setting in root.iter(
-        *(w + n for n in ("vanish", "vertAlign", "rFonts", "rStyle", "pStyle"))
-    ):
-        owner = next(setting.iterancestors(f"{w}r", f"{w}pPr"), None)
-        if owner is None:
-            continue
-        is_style = setting.tag in (f"{w}rStyle", f"{w}pStyle")
-        if not any(styles.look(setting.get(f"{w}val")) if is_style else _look([setting], w)):
-            continue
+    for owner in [owner for owner, look in looks.items() if any(look)]:
         if owner.tag == f"{w}r":
             runs[owner] = None
-        elif setting.tag == f"{w}pStyle" and (paragraph := owner.getparent()) is not None:
-            runs.update(dict.fromkeys(paragraph.iter(f"{w}r")))
-    return runs
+        elif owner.tag == f"{w}p":
+            runs.update(dict.fromkeys(owner.iter(f"{w}r")))
+    paragraphs: dict[Element | None, Element | None] = {}  # by a run's parent
+    for run in runs:
+        if (parent := run.getparent()) not in paragraphs:
+            paragraphs[parent] = next(run.iterancestors(f"{w}p"), None)
+        paragraph = paragraphs[parent]
+        base = _NO_LOOK if paragraph is None else looks.get(paragraph, _NO_LOOK)
+        yield run, paragraph, _over(looks.get(run, _NO_LOOK), base)
 
 
 def apply_looks(root: Element, w: str, styles: Styles) -> None:
-    bases: dict[Element | None, _Look] = {None: _NO_LOOK}
     emptied: set[Element | None] = set()
-    for run in _notable_runs(root, w, styles):
-        paragraph = next(run.iterancestors(f"{w}p"), None)
-        if paragraph is not None and paragraph not in bases:
-            bases[paragraph] = styles.look(style_of(paragraph, w))
-        look = bases[paragraph]
-        if (own := next(run.iterchildren(f"{w}rPr"), None)) is not None:
-            look = _look(own, w).over(styles.look(value(own, f"{w}rStyle", w)).over(look))
-        if look.hidden:
+    listed: set[Element] = set()
+    text_tag = f"{w}t"
+    for run, paragraph, (hidden, script, font) in _notable_runs(_set_looks(root, w, styles), w):
+        if hidden:
             # The frame of a field stays, or the text after it would count as the field's code.
             for child in list(run):
                 if child.tag not in (f"{w}fldChar", f"{w}instrText"):
                     run.remove(child)
             emptied.add(paragraph)
-        elif mark := look.script or look.font:
-            for text in run.iterchildren(f"{w}t"):
-                text.text = text.text and mark + text.text
+        elif mark := script or font:
+            for child in run[:]:
+                if child.tag == text_tag and (text := child.text):
+                    child.text = mark + text
             if mark == marks.FIXED_WIDTH and paragraph is not None:
-                _keep_blank_lines(paragraph, w)
+                listed.add(paragraph)
+    for paragraph in listed:
+        _keep_blank_lines(paragraph, w)
     for paragraph in emptied:  # a hidden item takes no number
         if paragraph is not None and paragraph.find(f".//{w}t") is None:
             etree.strip_elements(paragraph, f"{w}pPr")
