@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from atlasd.parsers.ocr_engine import binding_version, language_folders
 from atlasd.parsers.pdf.ocr.raster import RasterOf
-from atlasd.parsers.pdf.sheet import Sheet
+from atlasd.parsers.pdf.sheet import Problem, Sheet
 
 if TYPE_CHECKING:
     from atlasd.parsers.pdf.ocr.scan.page import Scan
@@ -57,13 +57,11 @@ def read_pages(
         if scan.blank or index in legible:
             geometry = scan.geometry._replace(lines=lines.get(index, ()))
             trusted = scan.blank or scan.confidence >= TRUSTED
-            sheets[index] = Sheet(
-                geometry, "tesseract", None if trusted else "low_confidence", helper
-            )
+            problem: Problem | None = None if trusted else "low_confidence"
+            sheets[index] = Sheet(geometry, "tesseract", problem, helper)
         else:
-            sheets[index] = Sheet(
-                (), "tesseract", "low_confidence" if scan.phrases else "image_only", helper
-            )
+            problem = "low_confidence" if scan.phrases else "image_only"
+            sheets[index] = Sheet((), "tesseract", problem, helper)
     return sheets
 
 

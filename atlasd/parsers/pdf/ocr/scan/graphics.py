@@ -4,8 +4,10 @@ Lengths are in pixels, and `unit` is the height of a small letter. Ink is change
 """
 
 from collections.abc import Sequence
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
@@ -60,10 +62,11 @@ def lift_dark_areas(ink: Ink, unit: float) -> tuple[list[Rect], list[Rect]]:
 
 def lift_rulings(ink: Ink, unit: float, bands: Sequence[Rect]) -> list[Rect]:
     """Erases straight strokes, and gives their middle lines."""
-    across = _strokes(ink, unit, SHORTEST_ACROSS)
+    image = Image.fromarray(ink)
+    across = _strokes(image, unit, SHORTEST_ACROSS)
     down = [
         (Rect(box.top, box.left, box.bottom, box.right), pixels.T)
-        for box, pixels in _strokes(np.ascontiguousarray(ink.T), unit, SHORTEST_DOWN)
+        for box, pixels in _strokes(image.transpose(Image.Transpose.TRANSPOSE), unit, SHORTEST_DOWN)
     ]
     level = [box for box, _ in across]
     down = [
@@ -117,8 +120,8 @@ def lift_bullets(ink: Ink, marks: Marks, unit: float) -> list[tuple[str, Rect]]:
 
 
 def erase_dust(ink: Ink, marks: Marks, unit: float) -> None:
-    specks = np.concatenate([[False], marks.areas < (unit / 11) ** 2 + 1])
-    ink[specks[marks.labels]] = 0
+    for index in np.flatnonzero(marks.areas < (unit / 11) ** 2 + 1).tolist():
+        ink[window(marks.boxes[index].tolist())][marks.shape(index)] = 0
 
 
 def _surrounds_page(shape: Mask, page: tuple[int, ...]) -> bool:
@@ -128,16 +131,16 @@ def _surrounds_page(shape: Mask, page: tuple[int, ...]) -> bool:
     return bool(marks_in(~shape).areas.max(initial=0) > 0.15 * shape.size)
 
 
-def _strokes(ink: Ink, unit: float, shortest: float) -> list[tuple[Rect, Mask]]:
+def _strokes(ink: Image.Image, unit: float, shortest: float) -> list[tuple[Rect, Mask]]:
     """The level strokes, each with the pixels of its box that it covers."""
     step = max(round(unit / 5), 1)  # averaging along the stroke lifts a faint one above the grain
-    columns = ink.shape[1] // step
+    columns = ink.width // step
     if not columns:
         return []
-    narrow = np.asarray(Image.fromarray(ink[:, : columns * step]).reduce((step, 1)))
-    ridges = narrow - ndimage.grey_opening(narrow, (round(0.6 * unit) | 1, 1)) > FAINTEST_RULING
+    narrow = np.asarray(ink.reduce((step, 1), (0, 0, columns * step, ink.height)))
+    ridges = narrow - _opened(narrow, round(0.6 * unit) | 1, "edge") > FAINTEST_RULING
     length = round(shortest * unit / step) | 1
-    found = marks_in(ndimage.grey_opening(ridges, (1, length), mode="constant"))
+    found = marks_in(_opened(ridges.T, length, "constant").T)
     strokes = []
     for index, (left, top, right, bottom) in enumerate(found.boxes.tolist()):
         shape = found.shape(index)
@@ -146,14 +149,25 @@ def _strokes(ink: Ink, unit: float, shortest: float) -> list[tuple[Rect, Mask]]:
         reach = round(thickness / 2 + 0.15 * unit)
         xs = np.arange(left, right)
         crossed = max(
-            (narrow[(middles + side).clip(0, len(ink) - 1), xs] > INKED * 0.8).mean()
+            (narrow[(middles + side).clip(0, ink.height - 1), xs] > INKED * 0.8).mean()
             for side in (-reach, reach)
         )
         if crossed < MOST_CROSSED and thickness < 0.55 * unit:
-            box = Rect(left * step, max(top - 1, 0), right * step, min(bottom + 1, len(ink)))
+            box = Rect(left * step, max(top - 1, 0), right * step, min(bottom + 1, ink.height))
             padded = np.pad(shape, ((top - int(box.top), int(box.bottom) - bottom), (0, 0)))
             strokes.append((box, ndimage.maximum_filter1d(padded, 3, 0).repeat(step, 1)))
     return strokes
+
+
+def _opened(rows: NDArray[Any], length: int, margin: Literal["edge", "constant"]) -> NDArray[Any]:
+    """Without what is less than `length` rows high. SciPy's opening takes ten times as long."""
+    for extreme in (np.minimum, np.maximum):
+        rows = np.pad(rows, ((length // 2, length // 2), (0, 0)), margin)
+        covered = 1
+        while shift := min(covered, length - covered):
+            rows = extreme(rows[:-shift], rows[shift:])
+            covered += shift
+    return rows
 
 
 def _meet(a: Rect, b: Rect, slack: float) -> bool:

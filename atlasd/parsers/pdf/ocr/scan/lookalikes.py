@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from atlasd.parsers.pdf.geometry import bounds
 from atlasd.parsers.pdf.ocr.scan.engine import Reading, Row
-from atlasd.parsers.pdf.ocr.scan.marks import Marks, Mask, sides, within
+from atlasd.parsers.pdf.ocr.scan.marks import Marks, Mask, sides
 
 LONGEST_WORD = 4  # marks: `});` has four
 
@@ -22,12 +22,12 @@ def is_imagined(word: Reading, marks: Marks) -> bool:
     """Tesseract now and then reads a wide space as a bar or an underscore."""
     if word.text not in ("|", "_"):
         return False
-    width, height = sides(marks.boxes[within(marks.boxes, *bounds([word]))])
+    width, height = sides(marks.boxes[marks.inside(bounds([word]))])
     return not (height > 2 * width if word.text == "|" else width > 2 * height).any()
 
 
 def _by_shape(word: Reading, marks: Marks) -> Reading:
-    own = np.flatnonzero(within(marks.boxes, *bounds([word])))
+    own = marks.inside(bounds([word]))
     if len(own) != 1:
         return word
     shape = marks.shape(own[0])
@@ -48,7 +48,7 @@ def _middles(shape: Mask) -> NDArray[np.float64]:
 
 
 def _with_bracket(word: Reading, marks: Marks) -> Reading:
-    own = np.flatnonzero(within(marks.boxes, *bounds([word])))
+    own = marks.inside(bounds([word]))
     if not 0 < len(own) <= LONGEST_WORD:
         return word
     bracket = bracket_in(marks.shape(own[marks.boxes[own, 0].argmin()]))

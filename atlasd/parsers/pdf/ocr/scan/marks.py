@@ -32,6 +32,10 @@ class Marks(NamedTuple):
         own: Mask = self.labels[window(self.boxes[index])] == index + 1
         return own
 
+    def inside(self, area: tuple[float, ...]) -> NDArray[np.intp]:
+        """The indices of those whose middle is in it."""
+        return np.flatnonzero(within(self.boxes, *area))
+
 
 def ink_of(image: Image.Image) -> Ink:
     """Evens out tinted paper, shadows and pale print. Light text on dark comes out the same."""
@@ -52,10 +56,18 @@ def ink_of(image: Image.Image) -> Ink:
 
 
 def marks_in(mask: Mask) -> Marks:
-    labels, count = ndimage.label(mask, np.ones((3, 3)))
-    boxes = [(x.start, y.start, x.stop, y.stop) for y, x in ndimage.find_objects(labels)]
-    areas = np.bincount(labels[mask], minlength=count + 1)[1:]
-    return Marks(labels, np.array(boxes, np.int64).reshape(-1, 4), areas)
+    # Half of a page's rows are blank. One of them is enough to keep two marks apart.
+    inked = np.asarray(mask.any(1))
+    inked[:1] = True  # SciPy takes no empty array
+    rows = np.flatnonzero(inked | np.roll(inked, 1))
+    kept = mask[rows]
+    found, count = ndimage.label(kept, np.ones((3, 3)))
+    spans = [(x.start, y.start, x.stop, y.stop) for y, x in ndimage.find_objects(found)]
+    boxes = np.array(spans, np.int64).reshape(-1, 4)
+    boxes[:, 1::2] += (rows[boxes[:, 1]] - boxes[:, 1])[:, None]
+    labels = np.zeros(mask.shape, np.int32)
+    labels[rows] = found
+    return Marks(labels, boxes, np.bincount(found[kept], minlength=count + 1)[1:])
 
 
 def glyph_height(marks: Marks) -> float | None:

@@ -7,6 +7,7 @@ from statistics import median
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from atlasd.parsers.pdf.geometry import Word
 from atlasd.parsers.pdf.ocr.scan.typography import Phrase
@@ -75,14 +76,14 @@ def _row_by_row(phrases: Sequence[Phrase], grids: Sequence[Grid | None]) -> list
     return [index for row in rows for index in row]
 
 
-def _beats(phrase: Phrase, pitches: Sequence[float]) -> list[complex]:
+def _beats(phrase: Phrase, pitches: ArrayLike) -> NDArray[np.complex128]:
     """For each pitch: how even the letters are, as a length up to 1, and their phase."""
     left, right = np.array(phrase.glyphs).T
     pitch = np.array(pitches)[:, None]
     cells = np.ceil((right - left) / pitch - 0.12).clip(1)  # letters may touch
     weights = (right - left).clip(max=0.4 * phrase.size)  # half a quotation mark says little
     phases = np.exp(2j * np.pi * ((left + right) / 2 / pitch - (cells - 1) / 2))
-    return list((phases * weights).sum(1) / weights.sum())
+    return np.asarray((phases * weights).sum(1) / weights.sum())
 
 
 def _own_grid(phrase: Phrase) -> Grid | None:
@@ -91,8 +92,9 @@ def _own_grid(phrase: Phrase) -> Grid | None:
         return None
     if len(_TELLING.findall(text)) < 2 or sum(map(str.isalpha, text)) < 3:  # digits are always even
         return None
-    pitches = (PITCHES * phrase.size).tolist()
-    beat, pitch = max(zip(_beats(phrase, pitches), pitches, strict=True), key=lambda b: abs(b[0]))
+    beats = _beats(phrase, PITCHES * phrase.size)
+    best = np.abs(beats).argmax()
+    beat, pitch = beats[best], float(PITCHES[best] * phrase.size)
     grid = Grid(pitch, phase(beat) / (2 * np.pi) * pitch)
     needed = EVEN + max(12 - count, 0) * 0.015  # chance alone makes a few letters look even
     return grid if abs(beat) > needed and _fills(phrase, grid) else None

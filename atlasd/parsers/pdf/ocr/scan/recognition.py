@@ -15,7 +15,7 @@ from scipy.sparse.csgraph import connected_components
 from atlasd.parsers.pdf.geometry import Rect, bounds, holds
 from atlasd.parsers.pdf.ocr.scan.engine import Engine, Reading, Row
 from atlasd.parsers.pdf.ocr.scan.lookalikes import bracket_in, corrected, is_imagined
-from atlasd.parsers.pdf.ocr.scan.marks import Boxes, Ink, Marks, marks_in, sides, window, within
+from atlasd.parsers.pdf.ocr.scan.marks import Boxes, Ink, Marks, marks_in, sides, window
 
 PHRASE_GAP = 2.3  # units; across a wider gap the type may be another
 TOUCHING = 1.8  # units; under the narrowest gutter
@@ -48,10 +48,10 @@ def recognised(
     pieces: list[_Piece] = []
     turned = []
     for row in engine.read_page(ink):
-        if row[0].angle and confidence(row) > NOT_TEXT_IN_PICTURE and _length(row) > 3:
-            turned.append(row)
-        elif not row[0].angle:
+        if not row[0].angle:
             pieces += _pieces(row, marks, unit, pictures)
+        elif confidence(row) > NOT_TEXT_IN_PICTURE and _length(row) > 3:
+            turned.append(row)
     skipped = _left_over(marks, pieces, [*pictures, *map(bounds, turned)], unit)
     for piece in skipped[:MAX_SKIPPED]:
         pieces.insert(_place(piece.box, pieces), piece)
@@ -102,7 +102,7 @@ def _pieces(row: Row, marks: Marks, unit: float, pictures: Sequence[Rect]) -> It
     for start, end in pairwise([0, *cuts, len(row)]):
         words = row[start:end]
         box = bounds(words)
-        own = np.flatnonzero(within(marks.boxes, *box))
+        own = marks.inside(box)
         pictured = any(holds(picture, box) for picture in pictures)
         if not len(own) or (pictured and confidence(words) < NOT_TEXT_IN_PICTURE):
             continue
@@ -127,7 +127,7 @@ def _left_over(
     for piece in pieces:
         free[piece.marks] = False
     for box in others:
-        free &= ~within(marks.boxes, *box)
+        free[marks.inside(box)] = False
     step = max(round(unit / 6), 1)
     cells = marks.boxes // step
     coarse = np.zeros(np.array(marks.labels.shape) // step + 1, bool)

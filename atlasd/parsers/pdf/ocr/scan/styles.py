@@ -31,11 +31,10 @@ class _Body(NamedTuple):
 def styled(pages: Sequence[Sequence[Phrase]], known_size: float | None) -> list[list[Line]]:
     """`known_size` is that of the body text on the pages that needed no OCR."""
     everything = [phrase for page in pages for phrase in page]
-    sizes = _common_sizes([phrase for phrase in everything if not phrase.pitch], known_size)
-    mono_sizes = _common_sizes([phrase for phrase in everything if phrase.pitch], None)
-    usual = _body(everything, sizes)
     code = [phrase for phrase in everything if phrase.pitch]
-    usual_code = _body_of(code, mono_sizes)
+    sizes = _common_sizes([phrase for phrase in everything if not phrase.pitch], known_size)
+    mono_sizes = _common_sizes(code, None)
+    usual, usual_code = _body(everything, sizes), _body_of(code, mono_sizes)
     styles = []
     for page in pages:
         full = sum(len(phrase.text) for phrase in page if not phrase.pitch) > FULL_PAGE
@@ -136,9 +135,10 @@ def _body(phrases: Sequence[Phrase], sizes: Sequence[float]) -> _Body:
 def _body_of(body: Sequence[Phrase], sizes: Sequence[float]) -> _Body:
     if not body:
         return _Body(1, 1, 1)
+    sized = [(_snapped(phrase, sizes), phrase) for phrase in body]
     return _Body(
-        median(_snapped(phrase, sizes) for phrase in body),
-        median(stroke / _snapped(phrase, sizes) for phrase in body for stroke in phrase.strokes),
+        median(size for size, _ in sized),
+        median(stroke / size for size, phrase in sized for stroke in phrase.strokes),
         median(phrase.darkness for phrase in body),
     )
 

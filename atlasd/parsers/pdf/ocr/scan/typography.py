@@ -37,7 +37,7 @@ class Phrase(NamedTuple):
 
 def measured(row: Row, ink: Ink, marks: Marks, points: float) -> Phrase:
     """`points` is the size of a pixel."""
-    own = marks.boxes[within(marks.boxes, *bounds(row))]
+    own = marks.boxes[marks.inside(bounds(row))]
     glyphs = _stretches(own)
     row = _fitted(row, glyphs)
     baseline = _baseline(row, own)
@@ -45,13 +45,14 @@ def measured(row: Row, ink: Ink, marks: Marks, points: float) -> Phrase:
     row = [_with_own_dash(word, size) for word in row]
     row = [part for word in row for part in _split(word, glyphs, size)]
     area = ink[window(bounds(row))]
+    printed = area[area > INKED]
     return Phrase(
         [Word(word.text, word.left * points, word.right * points) for word in row],
         baseline * points,
         size * points,
         evidence,
-        [_stroke(ink[window(word[1:5], 1)]) * points for word in row],
-        float(np.percentile(area[area > INKED], 90)) / 255 if (area > INKED).any() else 1,
+        [_stroke(ink[window(bounds([word]), 1)]) * points for word in row],
+        float(np.percentile(printed, 90)) / 255 if printed.size else 1,
         [(left * points, right * points) for left, right in glyphs],
     )
 
