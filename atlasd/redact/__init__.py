@@ -9,7 +9,7 @@ from atlasd.redact.finder import Finder
 from atlasd.redact.strings import redact_strings
 from atlasd.rules.redaction import RedactRules
 
-VERSION = 3  # raise it when the built-in kinds change: every file is then parsed again
+VERSION = 4  # raise it when the built-in kinds change: every file is then parsed again
 
 
 def redact(document: Document, rules: RedactRules) -> tuple[Document, Counter[str]]:

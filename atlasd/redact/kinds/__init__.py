@@ -1,6 +1,5 @@
 """The built-in kinds. RE2 finds candidates, and a check in Python looks at each."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
@@ -8,14 +7,13 @@ from typing import Any
 import re2
 
 from atlasd.redact.edits import Span
-from atlasd.redact.kinds import emails, ibans, ips, numbers, phones, secrets
+from atlasd.redact.kinds import digits, emails, ibans, ips, numbers, phones, secrets
 from atlasd.redact.kinds.nearby import Page
 from atlasd.redact.kinds.shapes import BYTES, search_set
 
 Check = Callable[[Page, int, int], Iterator[Span]]
+Search = Callable[[Page], Iterator[Span]]
 
-_DIGIT_RUN = rb"\d(?:(?:[-. /()]{0,3}|[-. )]{0,2}\n[ \t]*(?:[-.(]|\) ?)?)\d){6,}"
-_DATE_OR_FRACTION = re.compile(rb"\d{4}-\d\d-\d\d(?: \d\d)?|\d{1,2}\.\d+")
 # Where two kinds claim the same characters, the earlier one names them.
 _CHECKS: list[tuple[str, bytes, Check]] = [
     ("secret", secrets.KEY_TRIGGER, secrets.private_keys),
@@ -26,9 +24,9 @@ _CHECKS: list[tuple[str, bytes, Check]] = [
     ("email", emails.TRIGGER, emails.emails),
     ("iban", ibans.TRIGGER, ibans.ibans),
     ("ip", ips.TRIGGER, ips.ips),
-    ("card", _DIGIT_RUN, numbers.cards),
-    ("ssn", _DIGIT_RUN, numbers.ssns),
-    ("phone", _DIGIT_RUN, phones.phones),
+    ("card", digits.TRIGGER, numbers.cards),
+    ("ssn", digits.TRIGGER, numbers.ssns),
+    ("phone", digits.TRIGGER, phones.phones),
 ]
 
 
@@ -39,11 +37,10 @@ def find_kinds(text: bytes, kinds: frozenset[str]) -> Iterator[tuple[int, int, s
     any_trigger, triggers = _compiled(kinds)
     page = Page(text)
     for index in sorted(any_trigger.Match(text) or ()):
-        trigger, checks = triggers[index]
+        candidates, checks = triggers[index]
         done = 0
-        for candidate in trigger.finditer(text):
-            span = candidate.span()
-            if span[1] <= done or _DATE_OR_FRACTION.fullmatch(text, *span):
+        for span in candidates(page):
+            if span[1] <= done:
                 continue
             for kind, check in checks:
                 for start, end in check(page, *span):
@@ -52,9 +49,16 @@ def find_kinds(text: bytes, kinds: frozenset[str]) -> Iterator[tuple[int, int, s
 
 
 @cache
-def _compiled(kinds: frozenset[str]) -> tuple[Any, list[tuple[Any, list[tuple[str, Check]]]]]:
+def _compiled(kinds: frozenset[str]) -> tuple[Any, list[tuple[Search, list[tuple[str, Check]]]]]:
     checks: dict[bytes, list[tuple[str, Check]]] = {}
     for kind, trigger, check in _CHECKS:
         if kind in kinds:
             checks.setdefault(trigger, []).append((kind, check))
-    return search_set(checks), [(re2.compile(each, BYTES), checks[each]) for each in checks]
+    return search_set(checks), [(_search(trigger), checks[trigger]) for trigger in checks]
+
+
+def _search(trigger: bytes) -> Search:
+    if trigger == digits.TRIGGER:
+        return digits.runs
+    expression = re2.compile(trigger, BYTES)
+    return lambda page: (match.span() for match in expression.finditer(page.text))

@@ -14,7 +14,7 @@ LABEL_MARKS = rb"[ :=#|\"']*+"
 
 _TABLE = re.compile(rb"^([^|\n]*\|.*)(?:\n[^|\n]*\|.*)+", re.M)
 _CELL_BORDER = re.compile(rb"(?<!\\)\|")
-_WORD_BORDER = re.compile(rb"_|(?<=[a-z])(?=[A-Z])")
+_INNER_CAPITAL = re.compile(rb"[A-Z](?<=[a-z].)")
 # A letter or digit, a decimal point, or a group of a UUID or hardware address.
 _GLUED_BEFORE = re.compile(rb"(?:[A-Za-z0-9]|\d[._]|\b(?=[a-fA-F]{0,3}\d)[0-9a-fA-F]{2,4}-)\Z")
 _GLUED_AFTER = re.compile(rb"[A-Za-z0-9]|[._-]\d|:\d\d")
@@ -74,8 +74,8 @@ class Cue:
     """
 
     def __init__(self, words: str, between: bytes) -> None:
-        self._words = words.encode()
-        self._word = rb"(?<![a-z])(?<![\xc3-\xd3].)(?:%b)s?(?![a-z\xc3-\xd3])" % self._words
+        self.words = words
+        self._word = rb"(?<![a-z])(?<![\xc3-\xd3].)(?:%b)s?(?![a-z\xc3-\xd3])" % words.encode()
         self._lead = self._word + between + rb"\Z"
 
     def announces(self, page: Page, start: int) -> bool:
@@ -90,7 +90,7 @@ class Cue:
     @cached_property
     def _anywhere(self) -> Any:
         """Most numbers have none of the words near them, and this says so far sooner."""
-        return search_set([self._words])
+        return search_set([rb"(?:^|[^a-z])(?:%b)s?(?:[^a-z]|$)" % self.words.encode()])
 
 
 def up_to_words(count: int) -> bytes:
@@ -98,7 +98,8 @@ def up_to_words(count: int) -> bytes:
 
 
 def _words(text: bytes) -> bytes:
-    return _WORD_BORDER.sub(b" ", text).decode(errors="replace").lower().encode()
+    spaced = _INNER_CAPITAL.sub(lambda capital: b" " + capital[0], text).replace(b"_", b" ")
+    return spaced.decode(errors="replace").lower().encode()
 
 
 # These name a number that is nobody's personal data, though it may have the shape by chance.

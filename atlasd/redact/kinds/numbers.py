@@ -18,8 +18,9 @@ _CARD_CUE = Cue(
 _SSN_CUE = Cue(
     "ssn|ss ?#|ss no|social security|soc\\.? sec|social|itin|tin|taxpayer", between=up_to_words(5)
 )
+CUES = (_CARD_CUE, _SSN_CUE)
 
-_MAJOR_BRAND = re.compile(
+MAJOR_BRAND = re.compile(
     rb"(?:4\d|5[1-5]|6[245]|35|2[3-6])\d{14}|(?:6011|22[2-9]\d|27[0-2]\d)\d{12}|3[47]\d{13}"
 )
 _SEPARATOR = rb"(?:[-.]?" + GAP + rb"|[-.]| - |  )"
@@ -87,7 +88,7 @@ def _cards_in_fours(page: Page, start: int, end: int) -> Iterator[Span]:
 
 def _is_major(digits: bytes) -> bool:
     """Whether a big issuer gives out such numbers, and this is no power of two or round number."""
-    if not _MAJOR_BRAND.fullmatch(digits):
+    if not MAJOR_BRAND.fullmatch(digits):
         return False
     number = int(digits)
     return not (number.bit_count() == 1 or (number + 1).bit_count() == 1 or number % 10**8 == 0)

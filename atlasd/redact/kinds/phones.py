@@ -26,6 +26,7 @@ _INVITED = Cue(
     "(?: [a-z]+){0,3} (?:at|on|to|via|from)|(?:call|ring|text) (?:me|us|him|her|them)",
     between=_MARKS,
 )
+CUES = (_NAMED, _INVITED)  # those that count before unbroken digits
 # Technical text has these words too, so they count only before a number in groups.
 _HINTED = Cue(
     "cell|mob\\.?|ph\\.?|desk|office|home|work|direct|pager|contact|call|called|dial|text",
