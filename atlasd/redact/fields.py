@@ -86,7 +86,7 @@ def _redact_fields(document: Document, finder: Finder) -> tuple[Document, Counte
 
 
 def _block(block: Block, text: str, new: dict[str, str]) -> Block:
-    if text is block.text and not new:
+    if text is block.text and block.anchor not in new and new.keys().isdisjoint(block.section_path):
         return block
     return block._replace(
         text=text,

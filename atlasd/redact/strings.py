@@ -2,12 +2,13 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain
 from operator import attrgetter
 
 from atlasd.redact import spelling
 from atlasd.redact.edits import BORDER, JOINT, Edited, Span
+from atlasd.redact.excerpts import Excerpts, excerpts_of
 from atlasd.redact.finder import Finder, Hit
 from atlasd.redact.reading import Reading
 from atlasd.redact.rewriting import Cut, rewritten
@@ -15,50 +16,98 @@ from atlasd.redact.rough import without_markup
 
 MAX_ROUNDS = 32
 
+Suspicion = tuple[int, bytes]  # a line of a string, and what seems to be a value from there on
+
 
 def redact_strings(
     strings: Sequence[str], markdown: int, finder: Finder
 ) -> tuple[dict[int, str], Counter[str]]:
-    """The strings that change, by index, and the hits. The first `markdown` strings are Markdown.
+    """The strings that change, by index, and the hits. The first `markdown` are Markdown."""
+    texts = [string.encode("utf-8", "surrogatepass") for string in strings]
+    counts: Counter[str] = Counter()
+    if not (suspects := _suspects(texts, markdown, finder)):
+        return {}, counts
+    long = {
+        index: excerpts
+        for index in _around(suspects, markdown)
+        if (excerpts := _excerpts(texts[index], suspects.get(index, set()), finder))
+    }
+    groups = [long[index].texts if index in long else (text,) for index, text in enumerate(texts)]
+    starts = list(accumulate(map(len, groups), initial=0))
+    parts = list(chain.from_iterable(groups))
+    to_read = {part for index in suspects for part in range(starts[index], starts[index + 1])}
+    changed = _redact_in_place(parts, to_read, starts[markdown], finder, counts)
+    changes = {}
+    for index in {bisect_right(starts, part) - 1 for part in changed}:
+        group = parts[starts[index] : starts[index + 1]]
+        text = long[index].put_back(group) if index in long else group[0]
+        changes[index] = text.decode(errors="surrogatepass")
+    return changes, counts
+
+
+def _excerpts(block: bytes, suspicions: set[Suspicion], finder: Finder) -> Excerpts | None:
+    """They stand in for the block only if they raise the very same suspicions."""
+    excerpts = excerpts_of(block, ((line, line + text.count(b"\n")) for line, text in suspicions))
+    if excerpts is None:
+        return None
+    again = {
+        (excerpts.line_in_block(index, line), text)
+        for index, found in _suspects(excerpts.texts, len(excerpts.texts), finder).items()
+        for line, text in found
+    }
+    return excerpts if again == suspicions else None
+
+
+def _redact_in_place(
+    texts: list[bytes], suspects: set[int], markdown: int, finder: Finder, counts: Counter[str]
+) -> set[int]:
+    """Gives the indexes that changed.
 
     A label makes new word borders, at which more may match. So that a later run finds nothing,
     this one goes on until it finds nothing.
     """
-    texts = [string.encode("utf-8", "surrogatepass") for string in strings]
     changed: set[int] = set()
-    counts: Counter[str] = Counter()
-    suspects = _suspects(texts, markdown, finder)
     for _ in range(MAX_ROUNDS):
         changes = dict(_changes(texts, suspects, markdown, finder, counts)) if suspects else {}
         if not changes:
-            return {i: texts[i].decode(errors="surrogatepass") for i in changed}, counts
+            return changed
         changed.update(changes)
         for index, text in changes.items():
             texts[index] = text
-        around = {index + step for index in (*suspects, *changes) for step in (-1, 0, 1)}
-        near = sorted(around - {-1, len(texts)})
+        near = _around([*suspects, *changes], len(texts))
         found = _suspects([texts[i] for i in near], bisect_left(near, markdown), finder)
         suspects = {near[index] for index in found}
     raise ValueError("each round of redaction uncovers new values")
 
 
-def _suspects(texts: list[bytes], markdown: int, finder: Finder) -> set[int]:
+def _around(indexes: Iterable[int], limit: int) -> list[int]:
+    return sorted({i for index in indexes for i in range(max(index - 1, 0), min(index + 2, limit))})
+
+
+def _suspects(texts: list[bytes], markdown: int, finder: Finder) -> dict[int, set[Suspicion]]:
     """The strings that seem to hold a value, as written or without their markup."""
-    suspects = set(_strings_with_hits(JOINT.join(texts), finder))
+    views = [JOINT.join(texts)]
     # A fence holds no markup.
     prose = [b"" if t[:3] == b"```" and t[-4:] == b"\n```" else t for t in texts[:markdown]]
     written = spelling.masked(JOINT.join(prose)).text
     if (bare := without_markup(written)) != written:
-        suspects.update(_strings_with_hits(bare, finder))
+        views.append(bare)
+    suspects: dict[int, set[Suspicion]] = {}
+    for view in views:
+        for index, suspicion in _suspicions(view, finder):
+            suspects.setdefault(index, set()).add(suspicion)
     return suspects
 
 
-def _strings_with_hits(joined: bytes, finder: Finder) -> Iterator[int]:
-    index = position = 0
-    for hit in finder.find(joined):
-        first = index + joined.count(BORDER, position, hit.start)
-        index, position = first + joined.count(BORDER, hit.start, hit.end), hit.end
-        yield from range(first, index + 1)
+def _suspicions(joined: bytes, finder: Finder) -> Iterator[tuple[int, Suspicion]]:
+    index = line = position = 0
+    for start, end, _, _ in finder.find(joined):
+        if borders := joined.count(BORDER, position, start):
+            index, line, position = index + borders, -1, joined.rfind(BORDER, position, start)
+        line += joined.count(b"\n", position, start)
+        position = start
+        for step, text in enumerate(joined[start:end].split(BORDER)):
+            yield index + step, (0 if step else line, text)
 
 
 def _changes(
