@@ -105,7 +105,7 @@ def test_a_windows_path_is_not_taken_for_a_name(config, path):
     assert "state_dir: is a Windows path" in problems(config(f"state_dir: {path}"))[0]
 
 
-@pytest.mark.parametrize("content", [b"", b"\r\n", b"\xef\xbb\xbf", b"\xff\xfe"])
+@pytest.mark.parametrize("content", [b"", b"\r\n", b"\xef\xbb\xbf", "\r\n".encode("utf-16")])
 def test_an_emptied_rule_file_does_not_lift_its_rules(config, tmp_path, content):
     (tmp_path / "a.yaml").write_bytes(content)
     text = "state_dir: s\nsources: [{name: a, path: a, rules: a.yaml}]"

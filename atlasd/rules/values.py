@@ -122,7 +122,9 @@ def _from_file(path: Path, info: ValidationInfo) -> Path:
         raise ValueError("holds a null character; put the value in single quotes")
     found = folder / os.path.expanduser(path)
     if re.search(r"\\|^[A-Za-z]:/", str(path)) and not os.path.lexists(found):
-        raise ValueError("is a Windows path; give it as this machine has it, with / between folders")
+        raise ValueError(
+            "is a Windows path; give it as this machine has it, with / between folders"
+        )
     return found
 
 

@@ -118,7 +118,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 def _typographic(text: str, path: Path) -> Iterator[Problem]:
     """What a word processor or a web page puts for quotes and spaces is part of a value in YAML."""
     for token in yaml.scan(text, yaml.CSafeLoader):
-        if isinstance(token, yaml.ScalarToken) and token.plain:
+        if isinstance(token, yaml.ScalarToken) and token.plain and token.start_mark:
             line = token.start_mark.line + 1
             if token.value.startswith(_CURLY_QUOTES):
                 yield Problem(str(path), line, "", f"{token.value[0]} is no quote in YAML; use '")

@@ -46,7 +46,9 @@ class SqliteStore(Store):
             if not self.path.exists():  # SQLite gives its other files the same mode
                 self.path.touch(mode=0o600)
         except OSError as error:
-            raise StoreError(f"cannot write to {error.filename or folder}: {error.strerror}") from None
+            raise StoreError(
+                f"cannot write to {error.filename or folder}: {error.strerror}"
+            ) from None
         self._inode = _inode(self.path)
 
     def has_writer(self) -> bool:
