@@ -13,9 +13,12 @@ from pathlib import Path
 
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
-from fastembed import TextEmbedding
-from fastembed.common.model_description import ModelSource, PoolingType
-from qdrant_client import QdrantClient, models
+try:
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+    from qdrant_client import QdrantClient, models
+except ImportError as error:
+    raise SystemExit(f"{error}; install atlasd with its [example] extra") from None
 
 from atlasd.client import DEFAULT_URL, Change, Client, CursorRefused
 

@@ -1,12 +1,15 @@
-"""What users get: the example, the wheel and the systemd unit."""
+"""What users get: the example, the wheel, its extras and the systemd unit."""
 
+import ast
 import json
 import os
 import re
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
+from collections import defaultdict
 from importlib import metadata
 from pathlib import Path
 
@@ -18,6 +21,28 @@ from tests.support import require
 
 CHECKOUT = Path(__file__).parents[1]
 UNIT = CHECKOUT / "systemd/atlasd.service"
+# The code that may import an extra's libraries.
+EXTRAS = {
+    "dask": "atlasd/workers/cluster/",
+    "docling": "atlasd/parsers/plugins/docling.py",
+    "example": "examples/",
+    "langchain": "atlasd/loaders/langchain.py",
+    "llamaindex": "atlasd/loaders/llamaindex.py",
+    "markitdown": "atlasd/parsers/plugins/markitdown.py",
+    "ocr": "atlasd/parsers/pdf/ocr/scan/",
+    "postgres": ("atlasd/store/postgres/", "atlasd/store/database.py"),
+}
+# Those that are not named after their module.
+DISTRIBUTIONS = {
+    "anydoc": "firecrawl-anydoc",
+    "bs4": "beautifulsoup4",
+    "docling": "docling-slim",
+    "llama_index": "llama-index-core",
+    "phonenumbers": "phonenumberslite",
+    "PIL": "pillow",
+    "re2": "google-re2",
+    "yaml": "pyyaml",
+}
 
 
 def test_the_example_shows_dedup_redaction_and_fidelity(tmp_path):
@@ -78,3 +103,49 @@ def test_the_unit_is_valid(tmp_path):
 def test_the_unit_is_hardened():
     command = [require("systemd-analyze"), "security", "--offline=true", "--threshold=20", UNIT]
     assert subprocess.run(command, capture_output=True).returncode == 0
+
+
+def distribution(name):
+    """Of a requirement, or of an imported module."""
+    name = re.match(r"[\w-]+", name)[0]
+    return DISTRIBUTIONS.get(name, name.lower().replace("_", "-"))
+
+
+def libraries(file):
+    nodes = list(ast.walk(ast.parse(file.read_bytes())))
+    names = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+    names += [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    return {name.split(".")[0] for name in names} - {"atlasd", *sys.stdlib_module_names}
+
+
+def modules_by_extra():
+    """Those of the base install are under None."""
+    found = defaultdict(list)
+    for file in (*CHECKOUT.glob("atlasd/**/*.py"), *CHECKOUT.glob("examples/*.py")):
+        path = str(file.relative_to(CHECKOUT))
+        found[next((x for x in EXTRAS if path.startswith(EXTRAS[x])), None)].append(file)
+    return found
+
+
+def test_each_install_declares_what_it_imports_and_nothing_else():
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
+    base = set(map(distribution, project["dependencies"]))
+    assert project["optional-dependencies"].keys() == {"dev", *EXTRAS}
+    used = set()
+    for extra, files in modules_by_extra().items():
+        imported = {distribution(name) for file in files for name in libraries(file)}
+        declared = set(map(distribution, project["optional-dependencies"].get(extra, ())))
+        assert imported - base == declared, extra
+        used |= imported
+    assert base <= used
+
+
+def test_the_base_install_loads_without_any_extra():
+    modules = modules_by_extra()
+    base = [file for file in modules.pop(None) if "migrations" not in file.parts]
+    absent = {name for files in modules.values() for file in files for name in libraries(file)}
+    absent -= {name for file in base for name in libraries(file)}
+    names = [".".join(file.relative_to(CHECKOUT).with_suffix("").parts) for file in base]
+    names = [name.removesuffix(".__init__") for name in names if "__main__" not in name]
+    script = f"import sys; sys.modules |= dict.fromkeys({absent}); import {', '.join(names)}"
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=CHECKOUT)
