@@ -23,7 +23,7 @@ class Server:
     """The role `atlasd` owns the databases, and has no other rights."""
 
     def __init__(self, settings=FOR_TESTS):
-        self.programs = _programs()
+        self.programs = programs()
         self.folder = Path(tempfile.mkdtemp(prefix="atlasd-postgres-"))
         self.data, self.log = self.folder / "data", self.folder / "log"
         # It refuses to run as root, and must not outlive a test run that is killed.
@@ -119,7 +119,7 @@ class Server:
         return [*self._prefix, self.programs / program, "-D", self.data, *arguments]
 
 
-def _programs():
+def programs():
     found = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")) or [shutil.which("initdb")]
     if found[-1] is None:
         missing("the PostgreSQL server")
