@@ -86,14 +86,10 @@ def _around(indexes: Iterable[int], limit: int) -> list[int]:
 
 def _suspects(texts: list[bytes], markdown: int, finder: Finder) -> dict[int, set[Suspicion]]:
     """The strings that seem to hold a value, as written or without their markup."""
-    views = [JOINT.join(texts)]
-    # A fence holds no markup.
-    prose = [b"" if t[:3] == b"```" and t[-4:] == b"\n```" else t for t in texts[:markdown]]
-    written = spelling.masked(JOINT.join(prose)).text
-    if (bare := without_markup(written)) != written:
-        views.append(bare)
+    written, bare = spelling.masked(JOINT.join(texts)).text, without_markup(texts[:markdown])
+    has_markup = not (written + JOINT).startswith(bare + JOINT)
     suspects: dict[int, set[Suspicion]] = {}
-    for view in views:
+    for view in (written, bare) if has_markup else (written,):
         for index, suspicion in _suspicions(view, finder):
             suspects.setdefault(index, set()).add(suspicion)
     return suspects

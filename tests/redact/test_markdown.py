@@ -138,4 +138,4 @@ def test_a_private_key_goes_from_a_fence_and_from_a_run_of_paragraphs():
 def test_the_number_or_indent_of_an_item_does_not_hide_its_value():
     assert redact_markdown("1. 020 7946 0958") == f"1. {P}"
     assert redact_markdown("**4111** 1111 1111\n1111. Next") == f"{C}. Next"
-    assert redact_markdown("Cards", "1. none\n2. 4111 111\\\n   1 1111 1111").endswith(f"2. {C}")
+    assert redact_markdown("Cards", "1. 4111 111\\\n   1 1111 1111\n2. x").endswith(f"1. {C}\n2. x")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from atlasd.redact.edits import Span
 from atlasd.redact.kinds.nearby import Page
-from atlasd.redact.kinds.shapes import GAP
+from atlasd.redact.kinds.shapes import GAP, search_set
 
 TRIGGER = rb"@\s*[\w\x80-\xf4-]+\s*[\w-]*\.\s*[\w\x80-\xf4]"
 MAX_LOCAL_BYTES = 128
@@ -59,6 +59,8 @@ _LOGIN = re.compile(
 _MESSAGE_ID = re.compile(
     rb"(?i:message-id|in-reply-to)[:/=] ?<?[^\s<]*\Z|\b(?:\d{14}|(?=\d)[0-9A-F]{8})\.[\w.-]+\Z"
 )
+# What those two need, which RE2 rules out in a tenth of their time.
+_MAYBE_NO_ADDRESS = search_set([rb"(?i)://|ssh|scp|sftp|rsync|mosh|-id|-to|[0-9A-F]{8}\."])
 _REMOTE_PATH = re.compile(rb":(?:[/~]|[\w.-]+(?:/|\.git\b))")
 
 
@@ -75,7 +77,9 @@ def emails(page: Page, at: int, _: int) -> Iterator[Span]:
     if local in (b"git", b"hg", b"password") or _REMOTE_PATH.match(text, end):
         return
     earliest = max(start - MAX_LOCAL_BYTES, 0)
-    if _LOGIN.search(text, earliest, start) or _MESSAGE_ID.search(text, earliest, at):
+    if _MAYBE_NO_ADDRESS.Match(text[earliest:at]) and (
+        _LOGIN.search(text, earliest, start) or _MESSAGE_ID.search(text, earliest, at)
+    ):
         return
     if _RESERVED.search(domain) or _STAND_IN_DOMAIN.search(domain) or _STAND_IN.fullmatch(address):
         return
