@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from email import message_from_bytes
 from email.errors import CloseBoundaryNotFoundDefect, HeaderParseError
 from email.header import decode_header
 from email.message import Message
-from email.policy import Compat32
 from email.utils import collapse_rfc2231_value, parsedate_to_datetime
 from itertools import groupby
 
@@ -16,31 +14,25 @@ from atlasd.document import Block
 from atlasd.failure import ParseError, Reason
 from atlasd.parsers import text
 from atlasd.parsers.contract import Input, Parsed
+from atlasd.parsers.exports.mime import read_message
 from atlasd.parsers.exports.titling import under_title
 from atlasd.parsers.html import convert_fragment
 from atlasd.rules import Rules
 
 MAX_QUOTE_DEPTH = 10  # deeper quotes are written at this depth
-MAX_HEADER_CHARS = 50_000  # the library needs quadratic time for some
 _PEOPLE = ("From", "To", "Cc")  # never Bcc, which the other readers were not meant to see
 _SIGNS_OF_MAIL = ("From", "Subject", "Date", "Received", "MIME-Version")
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _MESSAGES = ("message/rfc822", "message/global")
 _QUOTE_SIGNS = re.compile(r"(?:> ?)*")
 _ENCODED_WORDS = re.compile(r"(?:(?:(?<=\?=) )?=\?[\w.*-]+\?[bq]\?[ ->@-~]*\?=)+", re.I | re.A)
+_CID = re.compile(r":(?<=[cC][iI][dD]:)")  # quick to look for, by its colon
 _EMBEDDED = re.compile(r"""\bsrc=["']?cid:[^\s"'>]*["']?""", re.I)  # an address that leads nowhere
-
-
-class _Raw(Compat32):
-    """Headers as written. The modern policy is ten times slower, and raises on odd addresses."""
-
-    def header_fetch_parse(self, name: str, value: str) -> str:
-        return value[:MAX_HEADER_CHARS]
 
 
 def parse(file: Input, rules: Rules) -> list[Parsed]:
     data = searchable(file.data).removeprefix(b"\xef\xbb\xbf").lstrip()
-    message = message_from_bytes(data, policy=_Raw())
+    message = read_message(data)
     if data and not any(name in message for name in _SIGNS_OF_MAIL):
         raise ParseError(Reason.WRONG_FORMAT, "not an e-mail: it has no From, Subject or Date")
     reader = _Reader(rules.encoding, file.url)
@@ -99,7 +91,7 @@ class _Reader:
         data = part.get_payload(decode=True)
         content = self._decoded(data, part.get_content_charset()) if isinstance(data, bytes) else ""
         if part.get_content_subtype() == "html":
-            markup = _EMBEDDED.sub("", content) if "cid:" in content.lower() else content
+            markup = _EMBEDDED.sub("", content) if _CID.search(content) else content
             return convert_fragment(markup, self._url)
         lines = [_depth_and_text(line) for line in text.cleaned(content).split("\n")]
         if _parameter(part, "format") == "flowed":
