@@ -2,8 +2,8 @@
 
 import hashlib
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -11,6 +11,7 @@ from atlasd.document import Block, Document
 
 LONGEST_CAPTION = 300  # characters
 _BLANK_LINE = "\n\n"
+_WHOLE = ("table", "code")
 _CAPTION = re.compile(
     r"[*_]*(?:tab(?:le|elle|leau|la|ella|ela|el|ell)?|listing|example|exhibit|таблица|表|표)"
     r"\.?\s*(?:[A-Z][.-]?)?(?:\d|[IVX]+\b|:)",
@@ -21,7 +22,8 @@ _NESTED = re.compile(r"(?:[ >]|[-*] (?:\[[ x]\] )?|\d{1,9}[.)] |\[\^[^\]]{1,64}\
 _FENCE = re.compile(r"`{3,}+(?=[^`]*$)|~{3,}|\$\$$")
 # Where prose may be cut, the best first: sentences, then words.
 _SEAMS = (re.compile(r"(?<=[^\d\s][.!?])(\s+)|(?<=[。！？])()"), re.compile(r"(?<=\S)(\s+)"))
-_ITEM = re.compile(r"(\n+)(?=[-*] |\d{1,9}[.)] )")
+_URL_SAFE = re.compile(r"[\w.~-]+", re.A)
+_ITEM = re.compile(r"\n\n*(?=[-*] |\d{1,9}[.)] )")
 
 
 class Chunk(NamedTuple):
@@ -46,7 +48,12 @@ class _Piece(NamedTuple):
     glue: str  # stands before it, unless it starts a chunk
     text: str
     blocks: Sequence[Block]
-    kind: str = "prose"  # or "table" or "code", which may be of any length
+    kind: str  # "prose", or else "table" or "code", which may be of any length
+
+
+# From tuples of all their fields, at a third of the price.
+_chunk_of: Callable[[tuple[object, ...]], Chunk] = partial(tuple.__new__, Chunk)
+_piece_of: Callable[[tuple[object, ...]], _Piece] = partial(tuple.__new__, _Piece)
 
 
 def chunk_document(document: Document, max_chars: int) -> list[Chunk]:
@@ -54,9 +61,16 @@ def chunk_document(document: Document, max_chars: int) -> list[Chunk]:
         raise ValueError("max_chars must be at least 1")
     chunks = []
     anchors: dict[tuple[str, ...], str | None] = {}
-    repeats: Counter[str] = Counter()
-    shared = (document.source, document.title, document.updated_at, document.acl_tags)
+    repeats: dict[str, int] = {}
+    shared = (
+        document.source,
+        document.title,
+        document.updated_at,
+        document.acl_tags,
+        document.metadata,
+    )
     address = document.link
+    is_paged = any(block.page for block in document.blocks)
     for headings, body in _sections(document.blocks):
         path = (body or headings)[-1].section_path
         for heading in headings:
@@ -65,16 +79,17 @@ def chunk_document(document: Document, max_chars: int) -> list[Chunk]:
         anchor = anchors.get(path)
         for text, blocks in _packed(headings, body, max_chars):
             own = [block for block in blocks if block.type != "heading"] or blocks
-            pages = tuple(sorted({block.page for block in own if block.page}))
+            pages = tuple(sorted({block.page for block in own if block.page})) if is_paged else ()
             starts_section = blocks[0].type == "heading" and anchor
             link = _link(address, anchor if starts_section else own[0].anchor or anchor, pages)
-            anchor = next((block.anchor for block in reversed(own) if block.anchor), anchor)
+            for block in own:
+                anchor = block.anchor or anchor
             name = "\0".join((document.id, *path, text))
-            repeats[name] += 1
-            id_ = _uuid(f"{name}\0{repeats[name]}")
-            chunks.append(
-                Chunk(id_, document.id, text, path, pages, link, *shared, document.metadata)
-            )
+            id_ = _uuid(name, 1)
+            repeats[id_] = count = repeats.get(id_, 0) + 1
+            if count > 1:
+                id_ = _uuid(name, count)
+            chunks.append(_chunk_of((id_, document.id, text, path, pages, link, *shared)))
     return chunks
 
 
@@ -135,22 +150,24 @@ def _pieces(blocks: Sequence[Block], size: int, first_size: int) -> Iterator[_Pi
         group = _whole_group(blocks[index : index + 3], room)
         if group:
             kind = "table" if any(block.type == "table" for block in group) else "code"
-            yield _Piece(_BLANK_LINE, _BLANK_LINE.join([b.text for b in group]), group, kind)
+            yield _piece_of((_BLANK_LINE, _BLANK_LINE.join([b.text for b in group]), group, kind))
         else:
             block = blocks[index]
             for glue, text, kind in _cut(_BLANK_LINE, block.text, room, block.type == "list"):
-                yield _Piece(glue, text, (block,), kind)
+                yield _piece_of((glue, text, (block,), kind))
         index += len(group) or 1
 
 
 def _whole_group(ahead: Sequence[Block], room: int) -> Sequence[Block]:
     """A table or code at the start of `ahead`, with its caption or the line that leads to it."""
-    kinds = [block.type in ("table", "code") for block in ahead]
+    if ahead[0].type not in _WHOLE and (len(ahead) < 2 or ahead[1].type not in _WHOLE):
+        return ()
+    kinds = [block.type in _WHOLE for block in ahead]
     if kinds[0]:
         # A caption between two tables is taken to be that of the second.
         below = len(ahead) > 1 and _is_caption(ahead[1]) and not any(kinds[2:])
         return ahead[: 1 + below]
-    if kinds[1:2] == [True] and ahead[0].type == "paragraph":
+    if ahead[0].type == "paragraph":
         fits = len(ahead[0].text) + len(_BLANK_LINE) + len(ahead[1].text) <= room
         short = len(ahead[0].text) <= LONGEST_CAPTION
         leads = ahead[0].text.rstrip("*_").endswith((":", "：")) and (fits or short)
@@ -229,11 +246,13 @@ def _link(address: str, anchor: str | None, pages: Sequence[int]) -> str:
         return address
     if pages:
         return f"{address}#page={pages[0]}"
-    return f"{address}#{quote(anchor, safe='/:@!$&*+,;=%')}" if anchor else address
+    if anchor and not _URL_SAFE.fullmatch(anchor):
+        anchor = quote(anchor, safe="/:@!$&*+,;=%")
+    return f"{address}#{anchor}" if anchor else address
 
 
-def _uuid(name: str) -> str:
+def _uuid(name: str, count: int) -> str:
     """With the bits of version 5. The `uuid` module takes several times as long."""
-    digits = hashlib.sha256(name.encode(errors="replace")).hexdigest()
+    digits = hashlib.sha256(f"{name}\0{count}".encode(errors="replace")).hexdigest()
     variant = "89ab"[int(digits[16], 16) % 4]
     return f"{digits[:8]}-{digits[8:12]}-5{digits[13:16]}-{variant}{digits[17:20]}-{digits[20:32]}"
