@@ -285,6 +285,9 @@ def _fence(text: str, shortest: int) -> str:
 
 
 def _row(cells: Sequence[str], width: int) -> str:
+    line = " | ".join(cells)
+    if len(cells) == width and line.count("|") < width and "\n" not in line:
+        return f"| {line} |"
     texts = [c.replace(LINE_BREAK, "<br>").replace("\n", " ").replace("|", "\\|") for c in cells]
     return "| " + " | ".join(texts + [""] * (width - len(texts))) + " |"
 
