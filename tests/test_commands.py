@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from tests.faults.checks import unprivileged
 from tests.harness import ATLASD, atlasd, page, wait_for
 
 
@@ -21,6 +22,29 @@ def test_init_gives_a_config_that_works_and_never_overwrites(tmp_path):
     assert atlasd("check", cwd=tmp_path / "new").returncode == 0
     assert json_lines(atlasd("sync", "--json", cwd=tmp_path / "new"))[0]["parsed"] == 1
     assert atlasd("init", tmp_path / "new").returncode == 2
+
+
+def test_status_tells_of_a_failed_reload_while_the_daemon_runs(project):
+    daemon = project.start()
+    project.rules("jnuk: {}")
+    wait_for(lambda: "The last reload failed" in project.cli("status").stdout)
+    daemon.kill()
+    assert json_lines(project.cli("status", "--json"))[0]["troubles"] == []
+
+
+def test_check_names_what_stands_between_it_and_a_source(project):
+    project.write("home/ann/notes/a.md", "Private.")
+    project.source("notes", path="home/ann/notes")
+    project.source("share", path="mnt/share/docs")
+    project.sync()
+    status = project.cli("status").stdout
+    assert "share is down: No such file or directory -> atlasd check" in status
+    (project.root / "home/ann").chmod(0)
+    command = [*unprivileged(), *ATLASD, "check", "-c", project.config_file]
+    warnings = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    (project.root / "home/ann").chmod(0o700)
+    assert f"may not enter {project.root}/home/ann\n" in warnings
+    assert f"{project.root}/mnt does not exist" in warnings
 
 
 def test_reading_works_with_a_broken_rule_file(project):

@@ -77,20 +77,22 @@ def show(
 
 def status(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     """Show each source's health, and what needs attention."""
-    from atlasd.store import listing, reports, served
+    from atlasd.store import facts, listing, reports, served
 
     with existing_store(config) as store:
         with store.reading() as db:
             figures, seq = reports.figures(db), served.end(db)
             sources = listing.sources(db) if as_json else []
+            recorded = facts.get(db, facts.TROUBLES)
         running = store.has_writer()
+    troubles = json.loads(recorded) if running and recorded else []
     if as_json:
-        emit_json([{"running": running, "seq": seq, "sources": sources}])
+        emit_json([{"running": running, "seq": seq, "troubles": troubles, "sources": sources}])
         return
     header = ("source", *State, "pending", "fidelity", "lowest", "swept")
     emit([f"atlasd is {'running' if running else 'not running'}; the feed ends at {seq}.", ""])
     emit(table([header, *map(_source_row, figures)]))
-    if attention := [line for each in figures for line in _attention(each)]:
+    if attention := troubles + [line for each in figures for line in _attention(each)]:
         emit(["", "Needs attention:", *(f"  {harmless(line)}" for line in attention)])
 
 
@@ -115,8 +117,11 @@ def _source_row(figures: "Figures") -> tuple[object, ...]:
 def _attention(figures: "Figures") -> Iterator[str]:
     source = figures.source
     listing = f"atlasd files --source {source.name}"
-    for problem in filter(None, (source.down, source.warning)):
-        yield f"{source.name}: {problem}"
+    if source.down:
+        advice = " -> atlasd check" if source.configured else ""
+        yield f"{source.name} is down: {source.down}{advice}"
+    if source.warning:
+        yield f"{source.name}: {source.warning}"
     if source.held:
         yield f"{source.name}: {source.held} deletions are held -> atlasd deletions"
     for state in (State.FAILED, State.STALE, State.NEEDS_OCR):

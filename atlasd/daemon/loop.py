@@ -1,11 +1,12 @@
 """`atlasd run`. A signal sets a flag, and the loop acts."""
 
+import json
 import os
 import signal
 import sys
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
@@ -18,7 +19,8 @@ from atlasd.daemon.systemd import Notifier
 from atlasd.logs import PassLog
 from atlasd.metrics import Metrics
 from atlasd.rules import ConfigError
-from atlasd.store.database import Store, store_of
+from atlasd.store import facts
+from atlasd.store.database import Store, StoreError, store_of
 from atlasd.store.sqlite import FILE_NAME
 from atlasd.sync.events import FileRead
 from atlasd.web.api import api_routes
@@ -80,6 +82,7 @@ class Daemon:
         self._reload_failed = self._stopping = False
         self._beat = time.monotonic()
         self._address, self._term = "", 0
+        self._recorded: tuple[int, list[str]] | None = None  # a term, and its troubles
         seat.keep_going = self._still_here
 
     def apps(self) -> dict[str, Any]:
@@ -119,7 +122,8 @@ class Daemon:
             self._seat.engine.purger.overdue if self._seat.engine else 0
         )
         self._metrics.standing_by(self._seat.standby)
-        self._metrics.cluster.status = self._cluster_status()
+        self._metrics.cluster.status = cluster = self._cluster_status()
+        self.console.cluster_trouble = cluster.trouble if cluster else None
         self._pass.add(events)
 
     def loop(self, progress: Progress) -> None:
@@ -133,6 +137,8 @@ class Daemon:
             progress(self._pass.counts.total(), pending)
             self._sum_up()
             self._notifier.status(self._status(pending))
+            self._record(self._troubles())
+        self._record([])
         self._access.news.end()
         self._notifier.stopping()
 
@@ -184,15 +190,32 @@ class Daemon:
     def _status(self, pending: int) -> str:
         if self._seat.store_error:
             return f"The store cannot be written: {self._seat.store_error}"
-        if (cluster := self._cluster_status()) and cluster.trouble:
-            return f"The cluster takes no work: {cluster.trouble}"
-        if self._reload_failed:
-            return "The last reload failed; `atlasd check` says why"
+        if troubles := self._troubles():
+            return troubles[0]
         if self._seat.standby:
             return "Standby: another atlasd is the writer"
         # Rounded, so that a backfill does not send a message for every turn.
         about = round(pending, -2) or pending
-        return f"Parsing; about {about:,} files left" if about else "Watching"
+        work = f"Parsing; about {about:,} files left" if about else "Watching"
+        down = self._seat.engine.sources_down if self._seat.engine else []
+        return f"{work}; down: {', '.join(down)}" if down else work
+
+    def _troubles(self) -> list[str]:
+        """Those of the daemon as a whole, of which no source's row tells."""
+        troubles = []
+        if (cluster := self._cluster_status()) and cluster.trouble:
+            troubles.append(f"The cluster takes no work, so files wait: {cluster.trouble}")
+        if self._reload_failed:
+            troubles.append("The last reload failed; `atlasd check` says why")
+        return troubles
+
+    def _record(self, troubles: list[str]) -> None:
+        """For `atlasd status`, which asks only the store."""
+        now = self._seat.term, troubles
+        if now != self._recorded and self._seat.engine and not self._seat.store_error:
+            self._recorded = now  # tried once: a locked store must not slow every turn
+            with suppress(StoreError), self._store.writing() as db:
+                facts.put(db, facts.TROUBLES, json.dumps(troubles) if troubles else None)
 
     def _cluster_status(self) -> Status | None:
         engine = self._seat.engine

@@ -62,6 +62,10 @@ class Engine:
         return sum(len(t.backlog) for t in self._trackers.values() if not t.down)
 
     @property
+    def sources_down(self) -> list[str]:
+        return [name for name, tracker in self._trackers.items() if tracker.down]
+
+    @property
     def unsettled(self) -> int:
         """Files that are still being written."""
         return sum(len(t.report.unsettled) for t in self._trackers.values() if t.report)

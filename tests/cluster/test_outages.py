@@ -1,6 +1,7 @@
 """A scheduler and workers as users start them, which come, go and are wrong."""
 
 from tests.cluster.running import JOBS
+from tests.console.visiting import Visitor
 from tests.faults.checks import Follower, essence, fill
 from tests.harness import wait_for
 from tests.support import require
@@ -61,6 +62,16 @@ def test_a_file_that_kills_dask_workers_fails_alone_and_for_good(project, cluste
     assert len(cluster.parsed("20.job")) <= 4
     assert daemon.stop() == 0
     assert project.cli("sync", env=cluster.env).stdout.startswith("0 parsed, 30 unchanged")
+
+
+def test_status_and_the_console_say_that_files_wait_for_the_cluster(project, cluster):
+    project.write("docs/a.md", "Waiting.")
+    visitor = Visitor(project, wait=False, env=cluster.env)
+    wait_for(lambda: "files wait: the scheduler cannot be reached" in project.cli("status").stdout)
+    assert "The cluster takes no work" in visitor.get("/console").text
+    project.configure(cluster=None)
+    wait_for(lambda: project.texts() and "Needs attention" not in project.cli("status").stdout)
+    assert "The cluster takes no work" not in visitor.get("/console").text
 
 
 def test_a_worker_on_another_version_is_refused(project, cluster):

@@ -176,6 +176,8 @@ def test_systemd_hears_of_readiness_reloads_and_the_end(project, tmp_path):
         daemon.process.send_signal(signal.SIGHUP)
         assert "MONOTONIC_USEC=" in hear("RELOADING=1")
         hear("READY=1")
+        project.source("share", path="not-mounted")
+        hear("STATUS=Watching; down: share")
         daemon.process.terminate()
         hear("STOPPING=1")
     assert daemon.process.wait(5) == 0

@@ -73,7 +73,8 @@ def pulse(running: Running, query: Query) -> str:
         with running.store.reading() as db:
             return _subject(running, db, id_).version
     engine, minute = running.engine, time.time() // 60
-    return digest(repr((engine.commits, engine.store_error, running.loaded.number, minute)))
+    troubles = engine.store_error, running.cluster_trouble
+    return digest(repr((engine.commits, troubles, running.loaded.number, minute)))
 
 
 def overview(running: Running, query: Query) -> str:
@@ -166,6 +167,7 @@ BY_NAME = {"": overview, "documents": documents, "document": document, "rules": 
 
 def _page(running: Running, template: str, **values: Any) -> str:
     problems, store_error = running.loaded.problems, running.engine.store_error
+    values["cluster_trouble"] = running.cluster_trouble
     return render(template, problems=problems, store_error=store_error, **values)
 
 

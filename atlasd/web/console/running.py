@@ -47,6 +47,7 @@ class Running:
     ) -> None:
         self.store, self.engine, self.figures = store, engine, figures
         self.loaded = Loaded(setup, {})  # replaced whole, since other threads read it
+        self.cluster_trouble: str | None = None
         self.inspector = Inspector()
 
     def listening(self, address: str) -> None:

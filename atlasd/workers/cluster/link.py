@@ -103,7 +103,7 @@ class Link:
                 await asyncio.wait_for(client.run_on_scheduler(remote.is_ready), ANSWER_SECONDS)
                 await self._watch(client)
             except Exception as error:
-                self._failure = _cause(error, self._cluster)
+                self._failure = _cause(error, self._cluster, self._failure)
                 self._disconnect()
             finally:
                 if client is not None:
@@ -250,7 +250,7 @@ async def _arrival(client: Any, future: Any) -> None:
         await asyncio.sleep(0.02)
 
 
-def _cause(error: Exception, cluster: Cluster) -> str:
+def _cause(error: Exception, cluster: Cluster, earlier: str | None) -> str:
     if isinstance(error, ImportError | AttributeError):
         return "the scheduler cannot import this version of atlasd"
     if isinstance(error, TimeoutError):
@@ -258,6 +258,9 @@ def _cause(error: Exception, cluster: Cluster) -> str:
     first: BaseException = error
     while first.__cause__:
         first = first.__cause__
+    # Dask tries until its time is up, and that can cut the last try short, whatever the others met.
+    if isinstance(first, TimeoutError) and earlier:
+        return earlier
     said = getattr(first, "strerror", None) or str(first).rpartition(": ")[2]
     cause = f"the scheduler cannot be reached ({said or type(first).__name__})"
     # A server that turns a certificate away may just hang up.
