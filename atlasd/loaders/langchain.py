@@ -11,7 +11,7 @@ try:
     from langchain_core.document_loaders import BaseLoader
     from langchain_core.documents import Document
 except ImportError as error:
-    raise ImportError("this loader needs `pip install 'atlasd[langchain]'`") from error
+    raise ImportError("this loader needs atlasd with its [langchain] extra") from error
 
 
 class AtlasdLoader(BaseLoader):

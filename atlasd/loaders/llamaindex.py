@@ -11,7 +11,7 @@ try:
     from llama_index.core.readers.base import BaseReader
     from llama_index.core.schema import Document
 except ImportError as error:
-    raise ImportError("this reader needs `pip install 'atlasd[llamaindex]'`") from error
+    raise ImportError("this reader needs atlasd with its [llamaindex] extra") from error
 
 # LlamaIndex puts all other metadata into what it embeds and prompts with, unless told not to.
 _WORTH_READING = ("title", "section")

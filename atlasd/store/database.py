@@ -117,7 +117,7 @@ def store_of(config: Config, mode: Mode) -> Store:
         import psycopg  # noqa: F401
     except ImportError:
         raise StoreError(
-            "database_url needs the PostgreSQL driver: pip install 'atlasd[postgres]'"
+            "database_url needs the PostgreSQL driver: install atlasd with its [postgres] extra"
         ) from None
     from atlasd.store.postgres.store import PostgresStore
 

@@ -18,7 +18,7 @@ COPIED = ("examples", "monitoring", "systemd", "benchmarks")
 COPIED_FILES = ("Makefile", "pyproject.toml", "constraints.txt")
 # With the stand-ins, atlasd and dask, these are all that a sample can call.
 PROGRAMS = (
-    *("bash", "cat", "cp", "grep", "install", "sed", "sleep", "touch"),
+    *("bash", "cat", "cp", "grep", "install", "ln", "sed", "sleep", "touch"),
     *("curl", "make", "openssl", "prometheus", "setfacl"),
 )
 PORTS = ("9846", "9090", "9000", "8786")
@@ -53,7 +53,15 @@ class Stage:
             shutil.copytree(CHECKOUT / name, root / name)
         for name in COPIED_FILES:
             shutil.copy(CHECKOUT / name, root)
-        for name in ("etc/systemd/system", "etc/grafana", "etc/atlasd", "srv/docs", "tmp", "bin"):
+        for name in (
+            "etc/systemd/system",
+            "etc/grafana",
+            "etc/atlasd",
+            "srv/docs",
+            "usr/local/bin",
+            "tmp",
+            "bin",
+        ):
             (root / name).mkdir(parents=True)
         for name in ("config.example.yaml", "monitoring/prometheus/prometheus.yml"):
             self.write(name, self.localised((CHECKOUT / name).read_text()))

@@ -116,7 +116,6 @@ def prepare(stage, page, request):
                 r"\bF\b": "low_fidelity",
                 r"\bID\b": "intranet/install.html",
                 r"\b(PAGE\.html|FILE)\b": "examples/intranet/install.html",
-                r"\bSITE_FOLDER\b": "examples/intranet",
                 r"\bRULES\b": "examples/intranet.rules.yaml",
             }
         case "quality":

@@ -293,7 +293,7 @@ def test_only_a_database_url_needs_the_driver(project):
     assert run("sync").returncode == 0
     project.configure(database_url="postgresql://127.0.0.1/atlasd")
     for command in ("run", "check"):
-        assert "pip install 'atlasd[postgres]'" in run(command).stderr
+        assert "its [postgres] extra" in run(command).stderr
 
 
 def test_round_trips_do_not_grow_with_each_file(project):
