@@ -16,6 +16,8 @@ from atlasd.sync.backlog import Backlog
 from tests.faults.checks import fill, in_namespace, unprivileged
 from tests.harness import ATLASD, wait_for
 
+pytestmark = pytest.mark.databases
+
 
 def sync_unprivileged(project):
     command = [*unprivileged(), *ATLASD, "sync", "--json", "-c", project.config_file]
@@ -82,7 +84,6 @@ def test_a_crashing_file_with_a_sidecar_is_not_retried_at_each_start(project, sa
     assert Path(saboteur["SABOTEUR_LOG"]).read_text() == tries
 
 
-@pytest.mark.databases
 def test_half_a_surrogate_pair_in_evidence_or_a_reason_poisons_no_commit(project):
     project.rules({"records": [{"match": "*.jsonl", "body": "body", "acl_tags": "tags"}]})
     untagged = json.dumps({"id": "\ud800", "body": "Without tags."})
@@ -92,6 +93,7 @@ def test_half_a_surrogate_pair_in_evidence_or_a_reason_poisons_no_commit(project
     assert project.states() == {"docs/some.jsonl": "indexed", "docs/none.jsonl": "failed"}
 
 
+@pytest.mark.databases("sqlite")
 def test_a_disk_without_room_for_a_purge_holds_up_no_file(project):
     project.write("docs/large.txt", " ".join(f"w{number}" for number in range(300_000)))
     project.sync()
@@ -108,7 +110,6 @@ def test_a_disk_without_room_for_a_purge_holds_up_no_file(project):
     wait_for(lambda: daemon.metric("atlasd_files", state="indexed") == 6)
 
 
-@pytest.mark.databases
 def test_a_store_that_is_removed_ends_the_daemon_with_the_cause(project):
     daemon = project.start()
     project.remove_store()

@@ -11,6 +11,8 @@ import pytest
 from tests.faults.checks import assert_whole, fill, in_namespace
 from tests.harness import stays, wait_for
 
+pytestmark = pytest.mark.databases
+
 
 def test_an_event_overflow_loses_nothing(project):
     fill(project, 3)
@@ -100,7 +102,6 @@ def test_a_file_that_changes_while_it_is_read_is_never_served_torn(project):
     wait_for(lambda: set(project.texts()["docs/a.txt"].strip()) == {"c"})
 
 
-@pytest.mark.databases
 def test_fifos_loops_and_odd_names_do_no_harm(project):
     docs = project.root / "docs"
     os.mkfifo(docs / "pipe.md")

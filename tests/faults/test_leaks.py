@@ -57,6 +57,7 @@ def test_no_planted_value_gets_out(project):
     assert_no_leaks(outputs | served_over_http(project, daemon), project)
 
 
+@pytest.mark.databases
 def test_no_planted_value_gets_out_of_the_formats_that_need_a_writer(project):
     project.rules({"redact": OWN})
     for number, value in enumerate(VALUES):
@@ -84,6 +85,7 @@ def test_no_planted_value_gets_out_of_the_formats_that_need_a_writer(project):
     assert_no_leaks(outputs | served_over_http(project, daemon), project)
 
 
+@pytest.mark.databases
 def test_no_planted_value_gets_out_of_a_picture(project):
     require("tesseract")
     project.source("docs", {"redact": OWN}, include=["*"])

@@ -8,6 +8,8 @@ import pytest
 from tests.faults.checks import fill
 from tests.harness import alive, children, stays, wait_for
 
+pytestmark = pytest.mark.databases
+
 
 def attempts(project, name):
     """The process ids of the workers that began on a file."""
@@ -15,7 +17,6 @@ def attempts(project, name):
     return [int(line.split()[1]) for line in lines if line.startswith(f"{name} ")]
 
 
-@pytest.mark.databases
 def test_each_harm_gets_its_reason_keeps_the_last_version_and_is_not_retried(project, saboteur):
     project.configure(limits={"parse_seconds": 5, "worker_memory_mb": 200})
     harms = {"segfault": "crashed", "hang": "timeout", "hoard": "out_of_memory"}
@@ -60,7 +61,6 @@ def test_slow_steps_restart_the_time_limit(project, saboteur):
     assert project.states() == {"docs/scan.job": "indexed"}
 
 
-@pytest.mark.databases
 def test_a_killed_worker_or_fork_server_costs_a_retry(project, saboteur):
     project.write("docs/scan.job", "long scan")
     daemon = project.start(wait=False, env=saboteur)
