@@ -106,6 +106,9 @@ class Batch:
                     tracker.ask_again(path)
                 tracker.absences.forget(paths)
                 tracker.held_of, self._held[name] = 0, set()
+        for row in effects.touched:
+            if row.stamp is None and row.source in trackers:  # no sweep would report it
+                trackers[row.source].ask_again(row.path)
         _follow_up(effects.touched, trackers)
         return events
 

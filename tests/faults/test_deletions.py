@@ -184,3 +184,16 @@ def test_pages_that_all_become_redirects_stay_served_until_accepted(project):
     assert list(project.states().values()).count("stale") == len(project.documents()) == 39
     assert project.cli("accept", "--source", "docs").returncode == 0
     assert project.documents() == {}
+
+
+def test_a_running_daemon_reads_what_is_accepted(project):
+    project.rules({"quality": {"hold": True}})
+    project.write("docs/held.md", " ".join(f"word{number}" for number in range(900)))
+    project.write("docs/withheld.md", "For some.")
+    sidecar = project.write("docs/withheld.md.meta.yaml", "acl_tags: [hr]")
+    project.start()
+    project.write("docs/held.md", "Short.")
+    sidecar.unlink()
+    wait_for(lambda: project.states() == {"docs/held.md": "stale", "docs/withheld.md": "failed"})
+    assert project.cli("accept", "docs/held.md", "docs/withheld.md").stdout == "2 accepted\n"
+    wait_for(lambda: set(project.texts().values()) == {"Short.\n", "For some.\n"}, 10)
