@@ -135,6 +135,7 @@ class Pool:
         with self._lock:
             self._quick.extendleft(reversed(tasks[len(results) :]))
             self._work.notify()
+            self._express_work.notify()
         return len(results)
 
     def _next_general(self, slot: int) -> list[Task]:

@@ -5,6 +5,7 @@ import signal
 
 import pytest
 
+from atlasd.workers.pool import IDLE_SECONDS
 from tests.faults.checks import fill
 from tests.harness import alive, children, stays, wait_for
 
@@ -109,3 +110,13 @@ def test_harmful_files_among_many_quick_ones_are_blamed_alone(project, saboteur)
         "docs/340.job": "timeout",
     }
     assert len(project.texts()) == 598
+
+
+@pytest.mark.databases("sqlite")
+def test_files_that_shared_a_bunch_with_an_endless_one_do_not_wait_for_it(project, saboteur):
+    project.configure(workers=1)
+    for number in range(300):
+        project.write(f"docs/{number:03}.job", "hang" if number == 290 else f"Text {number}.")
+    project.start(wait=False, env=saboteur)
+    wait_for(lambda: attempts(project, "290.job"))
+    wait_for(lambda: len(project.texts()) == 299, IDLE_SECONDS / 2)
