@@ -64,6 +64,11 @@ class Backlog:
         earlier = self.waiting.pop(path, None) or self.urgent.get(path)
         (self.urgent if urgent else self.waiting)[path] = seen or earlier
 
+    def is_restamped(self, path: str) -> bool:
+        """Whether a restamp of it has begun, and is not yet committed."""
+        task, done = self.running.get(path), self.finished.get(path)
+        return bool((task and not isinstance(task.argument, ParseJob)) or (done and not done.job))
+
     def can_hurry(self, path: str) -> bool:
         task = self.running.get(path)
         reading = task is not None and isinstance(task.argument, ParseJob) and not task.urgent
@@ -82,12 +87,15 @@ class Backlog:
         self._attempts.pop(path, None)
 
     def restart(self) -> None:
-        """Queues again whatever was begun, as the rules for it have changed."""
+        """Queues again whatever was begun, as the rules or the workers for it have changed."""
+        self.restamps |= dict.fromkeys(filter(self.is_restamped, [*self.running, *self.finished]))
         for path, task in self.running.items():
             task.cancelled = True
-            self.waiting.setdefault(path, task.tag.seen)
+            if isinstance(task.argument, ParseJob):
+                (self.urgent if task.urgent else self.waiting).setdefault(path, task.tag.seen)
         for path, done in self.finished.items():
-            self.waiting.setdefault(path, done.job and Sighting(done.job.stamp, done.size, 0))
+            if done.job:
+                self.waiting.setdefault(path, Sighting(done.job.stamp, done.size, 0))
         self.running.clear()
         self.finished.clear()
 

@@ -38,6 +38,7 @@ class Finished(NamedTuple):
     size: int
     job: ParseJob | None  # None: its stored documents were restamped
     outcome: Outcome
+    started: float
     sidecar_changed: bool = False
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
@@ -22,6 +22,8 @@ PATIENCE = 1.0  # seconds; most files have been read again by then
 AT_A_TIME = 500
 _UNTIL_READ = "its sidecar no longer allows the readers of its last version; it is being read again"
 
+Answer = Readers | ParseError | None
+
 
 class Check(NamedTuple):
     tracker: Tracker
@@ -34,44 +36,68 @@ class Check(NamedTuple):
 
 
 class Retagger:
-    def __init__(self) -> None:
-        self._running: set[Check] = set()
-        self._answers: dict[Check, Readers | ParseError] = {}
+    """A sidecar counts as checked once an answer is applied. Any other answer is asked for anew."""
 
-    def finish(self, task: Task, result: Any) -> None:
-        self._running.discard(task.tag)
-        self._answers[task.tag] = result
+    def __init__(self) -> None:
+        self._running: dict[Check, Task] = {}
+        self._answers: list[tuple[Task, Answer]] = []
+
+    def finish(self, task: Task, result: Answer) -> None:
+        if self._running.get(task.tag) is task:
+            del self._running[task.tag]
+            self._answers.append((task, result))
 
     def run(
         self, store: Store, trackers: Mapping[str, Tracker], submit: Callable[[Task], None]
     ) -> bool:
         """Whether it wrote to the store."""
-        answers = {check: answer for check, answer in self._answers.items() if check.is_current}
+        for check in [check for check in self._running if check.tracker.down]:
+            self._running.pop(check).cancelled = True  # on a hung mount, it would keep its worker
+        answers = {task.tag: answer for task, answer in self._answers if _applies(task)}
         if answers:
             with store.writing() as db:
                 updates = [_update(db, check, answer) for check, answer in answers.items()]
                 if commit(db, updates=filter(None, updates)).superseded:
                     purge.owe(db, purge.delay(store, db))
         self._answers.clear()
+        for check in answers:
+            check.tracker.dependants.checked([check.path])
         for tracker in trackers.values():
-            if overdue := tracker.dependants.unchecked(PATIENCE, AT_A_TIME - len(self._running)):
-                with store.reading() as db:
-                    rows = files.by_id(db, map(tracker.plan.file_id, overdue)).values()
-                for row in (row for row in rows if row.documents):
-                    self._running.add(check := Check(tracker, row.path, overdue[row.path]))
-                    job = ReadersJob(row.path, row.digest, row.guarded)
-                    submit(Task(read_readers, tracker.plan.site, job, check, urgent=True))
-                tracker.dependants.checked(overdue)
+            if not tracker.down:
+                self._ask(store, tracker, submit)
         return bool(answers)
 
+    def _ask(self, store: Store, tracker: Tracker, submit: Callable[[Task], None]) -> None:
+        if not (overdue := tracker.dependants.unchecked(PATIENCE, AT_A_TIME)):
+            return
+        with store.reading() as db:
+            rows = files.by_id(db, map(tracker.plan.file_id, overdue)).values()
+        served = {row.path: row for row in rows if row.documents}
+        tracker.dependants.checked(overdue.keys() - served.keys())
+        for path, row in served.items():
+            if (check := Check(tracker, path, overdue[path])) not in self._running:
+                # The digest of a stale file is not that of the version that is served.
+                job = ReadersJob(path, None if row.reason else row.digest, row.guarded)
+                task = Task(read_readers, tracker.plan.site, job, check, urgent=True)
+                self._running[check] = task
+                submit(task)
 
-def _update(db: Connection, check: Check, answer: Readers | ParseError) -> Update | None:
+
+def _applies(task: Task) -> bool:
+    check: Check = task.tag
+    tracker = check.tracker
+    # A restamp that is under way would put back the tags that it began with.
+    undisturbed = task.context is tracker.plan.site and not tracker.backlog.is_restamped(check.path)
+    return check.is_current and undisturbed and not tracker.down
+
+
+def _update(db: Connection, check: Check, answer: Answer) -> Update | None:
     file_id = check.tracker.plan.file_id(check.path)
     rows = documents.of_files(db, [file_id])
-    if not rows:
+    if answer is None or not rows:
         return None
     # Without a recipe it is parsed again, even if the sidecar goes back to what it was.
-    file = files.by_id(db, [file_id])[file_id]._replace(recipe=None, digest=None)
+    file = files.by_id(db, [file_id])[file_id]._replace(recipe=None)
     if isinstance(answer, ParseError):
         return _withdrawn(file)
     retagged = [_retagged(row, answer) for row in rows]
@@ -89,11 +115,12 @@ def _retagged(row: DocumentRow, readers: Readers) -> DocumentRow | None:
     before: Sequence[str] = head["acl_tags"]
     # Readers that were added may have been meant for a newer version only.
     tags = [tag for tag in readers.tags if readers.same_file or tag in before]
-    if tags == before and (tags or not readers.tags):
-        return row
-    if not tags:
+    if not tags and (before or readers.tags):
         return None
-    provenance = provenance._replace(own_tags=True, guarded=True)
+    own = readers.by_sidecar or tags != readers.tags  # else a change of the rule must reach them
+    if tags == before and own == provenance.guarded:
+        return row
+    provenance = provenance._replace(own_tags=own, guarded=own)
     return row._replace(head=to_json(head | {"acl_tags": tags}), provenance=to_json(provenance))
 
 

@@ -171,13 +171,23 @@ class Tracker:
             # A worker that died could not check whether the last good version may still be read.
             unchecked = died and path in dependants.doubted
             sidecar_changed = job is not None and (path in dependants.sidecar_changed or unchecked)
-            done = Finished(self.plan, path, task.size, job, outcome, sidecar_changed)
+            started = task.tag.started
+            done = Finished(self.plan, path, task.size, job, outcome, started, sidecar_changed)
             if not self.backlog.finished:
                 self._first_finished = time.monotonic()
             self.backlog.finished[path] = done
 
     def committed(self, removed: Iterable[str]) -> None:
-        self.dependants.were_read({p for p, done in self.backlog.finished.items() if done.job})
+        # A sidecar may have changed again while a result waited to be committed.
+        changed_since = self.dependants.changed_since
+        read = (done for done in self.backlog.finished.values() if done.job)
+        self.dependants.were_read(
+            {
+                done.path
+                for done in read
+                if not changed_since(done.started, done.outcome.dependencies)
+            }
+        )
         self.backlog.finished.clear()
         self.excluded.clear()
         self.invalidated.clear()

@@ -1,6 +1,7 @@
 """What a worker does for one file: the reading around the pure pipeline."""
 
 import hashlib
+import os
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -61,6 +62,7 @@ class ReadersJob(NamedTuple):
 
 class Readers(NamedTuple):
     tags: list[str]  # by its sidecar, or else by the rules
+    by_sidecar: bool
     same_file: bool  # whether the file still has the bytes of the stored version
 
 
@@ -126,20 +128,22 @@ def restamp_file(site: Site, job: RestampJob, slow_step: Callable[[], None]) -> 
     )
 
 
-def read_readers(site: Site, job: ReadersJob, slow_step: Callable[[], None]) -> Readers:
-    """Who may read a file now, without parsing it."""
+def read_readers(site: Site, job: ReadersJob, slow_step: Callable[[], None]) -> Readers | None:
+    """Who may read a file now, without parsing it. None if it has gone along with its sidecar."""
     name, sidecar, content = printable(job.path), None, None
     with suppress(FileChanged):
         sidecar = read_sidecar(Input(name, b"", None, Neighbours(site.folder, job.path)))
+    if sidecar is None and not os.path.lexists(f"{site.folder.root}/{job.path}"):
+        return None  # a deletion, which has its grace and may be held
     if job.guarded and sidecar is None:
         raise sidecar_gone()
     with suppress(FileChanged, ParseError):
         content = site.folder.read(job.path)
     tags = sidecar.acl_tags if sidecar else None
     same_file = bool(content and job.digest and job.digest.startswith(digest_of(content)))
-    return Readers(
-        naming.rule_tags(site.rules, name) if tags is None else sorted({*tags}), same_file
-    )
+    if tags is None:
+        return Readers(naming.rule_tags(site.rules, name), False, same_file)
+    return Readers(sorted({*tags}), True, same_file)
 
 
 def read_source(site: Site, path: str) -> Content | None:
