@@ -33,6 +33,13 @@ hints:
     - .post-info
     - .post-meta
     - .last-updated
+    - 'label[role="button"]'
+    # Controls that are left off paper. Without them, such a box may be a notice that matters.
+    - '.noprint:has(> button)'
+    - '.no-print:has(> button)'
+    - '.d-print-none:has(> button)'
+    - '.hidden-print:has(> button)'
+    - .printfooter
     - .nocontent  # marks boilerplate for search engines
   menus:
     - aside
@@ -127,6 +134,7 @@ footnotes:
   - '[role="doc-footnote"]'
   - '[role="doc-endnote"]'
   - 'li[id]:is([id^="fn"], [id^="#fn"], [id^="user-content-fn"], [id^="footnote"])'
+  - 'ol.references > li[id]'
   - .footnotes li[id]
   - .footnote[id]:not(a, sup)
   - div.footnote-definition

@@ -42,6 +42,16 @@ def test_it_names_the_container_and_the_metadata(tmp_path):
             "stamp",
         ),
         ("top", '<div id="where"><a href="#a">Care</a> <a href="#b">{title}</a></div>', "where"),
+        ("top", '<div id="origin">From Pumpworks</div>', "origin"),
+        ("top", '<a class="hop" href="#m">To menu</a> <a class="hop" href="#s">Find</a>', "hop"),
+        ("middle", '<div class="postnav">Browse the other manuals.</div>', "postnav"),
+        (
+            "middle",
+            '<section><header><div class="strip"><p class="when"><a href=".">'
+            "<time>{number} May</time></a></p>"
+            '<p><a href="#c">Comments</a></p></div></header></section>',
+            "strip",
+        ),
         ("middle", '<div class="promo">Try the cloud edition free for a month.</div>', "promo"),
         ("middle", '<div class="ask"><h3>Did it help?</h3><button>Yes</button></div>', "ask"),
         ("bottom", '<div class="step">Next: <a href="n.html">{title} spares</a></div>', "step"),

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 from functools import cache
+from itertools import pairwise
 
 from atlasd.authoring.suggest import frames
 from atlasd.authoring.suggest.names import (
@@ -147,11 +148,20 @@ def _judge(page: Marked, node: Node) -> Kind | None:
             return Kind.CODE_TITLE
     if is_short and _is_permalink(page, node):
         return Kind.PERMALINK
-    if page.own.within(node) or not page.is_whole_lines(node):
+    if page.own.within(node) or not (page.is_whole_lines(node) or _is_in_row(page, node)):
         return None
     if page.holds_title(node):
         return Kind.SECOND_TITLE if _title_follows(page, node) else None
     return _template_kind(page, node)
+
+
+def _is_in_row(page: Marked, node: Node) -> bool:
+    """Whether it is one of several like links that together make a line of the template."""
+    if not (node.tag == "a" and node.classes and node.parent and page.repeated.within(node)):
+        return False
+    row = [each for each in node.parent.children if each.classes == node.classes]
+    is_unbroken = all(left.end == right.start for left, right in pairwise(row))
+    return is_unbroken and page.is_whole_lines(row[0], row[-1])
 
 
 def _template_kind(page: Marked, node: Node) -> Kind | None:
@@ -165,6 +175,9 @@ def _template_kind(page: Marked, node: Node) -> Kind | None:
     above_title = page.title is not None and node.end <= page.title.start
     if sounds_like_furniture(node) or (is_fixed and node.holds(_CONTROLS)):
         return kind
+    # A list of posts has each one's strip of date, author and links between their texts.
+    if is_byline and page.repeated.within(node) and node.parent and node.parent.tag == "header":
+        return kind
     if page.own.before(node) and page.own.after(node):
         return None
     if above_title and not page.own.before(node):
@@ -175,7 +188,7 @@ def _template_kind(page: Marked, node: Node) -> Kind | None:
         return None
     if is_fixed:
         is_label = len(node.text.split()) <= MAX_LABEL_WORDS and not page.linked.within(node)
-        is_label = is_label and " ".join(words(node.text)) not in page.head_title  # the site's name
+        is_label = is_label and not page.names_the_site(node)
         return None if (is_label and page.own.after(node)) or chars > MAX_NOTICE_CHARS else kind
     is_links = page.linked.within(node) >= LINK_SHARE * chars
     is_menu = is_links and (_PAGER.search(node.text) or not page.wanted.within(node))

@@ -34,7 +34,7 @@ _STYLING = re.compile(
     r".*[:/\[].*|-?(?:[mp][trblxyse]?|[wh]|d|z|col|gap|bg|text|font|flex|grid|items|justify|align"
     r"|order|border|rounded|max|min|space|overflow|float|leading|tracking|is|has|js|no)-.*"
     r"|flex|grid|row|col|block|relative|absolute|fixed|sticky|clearfix|active|current|hidden|show"
-    r"|left|right|center|small|light|dark|container(?:-\w+)?"
+    r"|left|right|center|small|light|dark|noprint|hidden-print|container(?:-\w+)?"
 )
 _CONTENT_WORDS = frozenset(
     ["article", "body", "content", "doc", "document", "entry", "main", "markdown", "post", "prose"]
@@ -45,7 +45,9 @@ _FURNITURE_WORDS = frozenset[str]().union(
     ["sidebar", "toc", "toolbar", "search", "skip", "masthead", "topbar", "modal", "popup"],
     ["byline", "copyright", "edit", "feedback", "footer", "helpful", "legal", "rating", "survey"],
     ["cta", "newsletter", "promo", "share", "social", "sponsor", "sponsors", "subscribe", "aside"],
+    ["comments", "dateline", "jump", "lastmod"],
 )
+_RUN_TOGETHER = re.compile(r"[a-z]{3,}(footer|menu|nav|sidebar|toolbar)")  # such as `sidenav`
 _BOX_WORDS = frozenset[str]().union(
     ["admonition", "callout", "caution", "danger", "hint", "important", "note", "tip", "warning"],
     ["deprecated", "footnote", "footnotes", "safety", "seealso", "versionadded", "versionchanged"],
@@ -109,7 +111,8 @@ def _name_words(node: Node) -> frozenset[str]:
 
 @lru_cache(maxsize=8192)
 def _words(names: str) -> frozenset[str]:
-    return frozenset(map(str.lower, _WORD.findall(names)))
+    found = map(str.lower, _WORD.findall(names))
+    return frozenset(m[1] if (m := _RUN_TOGETHER.fullmatch(word)) else word for word in found)
 
 
 def _own_names(node: Node) -> Iterator[Name]:

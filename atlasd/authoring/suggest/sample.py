@@ -58,7 +58,7 @@ class Marked:
 
     def __init__(self, page: Page, lines: dict[Line, str], repeated: set[Line]) -> None:
         self.page, self.survey, self.lines = page, page.survey, lines
-        bylines = {line for line, text in lines.items() if _is_byline(line.node, text)}
+        bylines = {line for line, text in lines.items() if _is_byline(page.survey, line, text)}
         title = next((x for x in lines if x.node.tag == "h1" and x not in repeated), None)
         self.title = title and title.node
         self.title_text = lines[title] if title else ""
@@ -78,8 +78,14 @@ class Marked:
     def holds_title(self, node: Node) -> bool:
         return self.title is not None and node.start <= self.title.start < node.end
 
-    def is_whole_lines(self, node: Node) -> bool:
-        return node.start in self._starts and node.end in self._starts
+    def is_whole_lines(self, first: Node, last: Node | None = None) -> bool:
+        return first.start in self._starts and (last or first).end in self._starts
+
+    def names_the_site(self, node: Node) -> bool:
+        """Whether its text is in `<title>`, or holds what `<title>` has beside the page's own."""
+        text = " ".join(words(node.text))
+        site = self.head_title.replace(self.title_text, "", 1).strip() if self.title else ""
+        return text in self.head_title or bool(site and f" {site} " in f" {text} ")
 
     def wrappers(self, node: Node) -> list[Node]:
         """The node and its ancestors, as far as they hold none of the page's own text."""
@@ -171,10 +177,12 @@ def _in_furniture(node: Node) -> bool:
     return any(map(sounds_like_furniture, islice(node.lineage(), REACH)))
 
 
-def _is_byline(node: Node, text: str) -> bool:
+def _is_byline(survey: Survey, line: Line, text: str) -> bool:
     if text.count(" ") >= MAX_BYLINE_WORDS:
         return False
-    if not (_BYLINE.search(text) or any(child.tag == "time" for child in node.children)):
+    node = line.node
+    parts = [*node.children, *(piece.node for piece in survey.pieces[line.start : line.end])]
+    if not (_BYLINE.search(text) or any(part.tag == "time" for part in parts)):
         return False
     # What an author writes has no class of its own.
     named = _in_furniture(node) or any(a.tag == "header" for a in islice(node.lineage(), REACH))

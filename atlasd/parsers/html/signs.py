@@ -9,6 +9,8 @@ _MENU_PROSE_CHARS = 200  # one paragraph of this length makes a menu more than l
 _MENU_TITLE_CHARS = 20
 _MENU_LINKS = 3  # with fewer links, any sentence does
 _SENTENCE_CHARS = 3
+_PAGER_ROWS = 2
+_PAGER_LINK = 'a:is([accesskey="n"], [accesskey="p"], [rel~="next"], [rel~="prev"])'
 _IN_NAVIGATION = 'nav *, [role="navigation"] *, a *, :has(a[href]:not([href^="#"]))'
 
 
@@ -32,7 +34,12 @@ def prose_size(element: Element) -> int:
 def holds_structure(element: Element) -> bool:
     """Whether it has code or a table of data."""
     parts = element.select("pre, table:has(th)")
-    return any(part.tag == "pre" or not is_menu(part) for part in parts)
+    return any(part.tag == "pre" or not (is_menu(part) or _is_pager(part)) for part in parts)
+
+
+def _is_pager(table: Element) -> bool:
+    """A bar with the way to the next and the previous page, and their titles."""
+    return len(table.select("tr")) <= _PAGER_ROWS and table.select_one(_PAGER_LINK) is not None
 
 
 def is_menu(element: Element) -> bool:
