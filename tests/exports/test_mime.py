@@ -1,6 +1,7 @@
 from email import message_from_bytes
 from email.errors import CloseBoundaryNotFoundDefect
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -50,3 +51,9 @@ def outline(message):
 def test_the_parts_are_those_that_the_library_finds(message, line_end, lost):
     data = line_end.join(["From: x", *message[: len(message) - lost]]).encode("latin-1")
     assert outline(read_message(data)) == outline(message_from_bytes(data))
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r", b" \t\r\n"])
+def test_a_soft_line_break_is_undone_whatever_ends_the_line(line_end):
+    head = b"Content-Transfer-Encoding: quoted-printable" + line_end + line_end.lstrip(b" \t")
+    assert read_message(head + b"hy=" + line_end + b"phen").get_payload(decode=True) == b"hyphen"

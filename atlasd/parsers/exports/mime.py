@@ -11,6 +11,7 @@ from email.policy import Compat32
 
 MAX_HEADER_CHARS = 50_000  # the library needs quadratic time for some
 _EMPTY_LINE = re.compile(rb"\n\r?\n")
+_PADDED_SOFT_BREAK = re.compile(rb"=[ \t]++(?=\r?\n)")
 _AFTER_BOUNDARY = re.compile(rb"[ \t]*\r?\n(?=[\w-]+:)")  # and before a part's first header
 _AFTER_LAST_BOUNDARY = re.compile(rb"--[ \t]*(?:\r?\n|\Z)")
 
@@ -19,24 +20,32 @@ class _Raw(Compat32):
     """Headers as written. The modern policy is ten times slower, and raises on odd addresses."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
-        return value[:MAX_HEADER_CHARS]
+        return value[:MAX_HEADER_CHARS].rstrip()
 
 
 _PARSER = BytesParser(policy=_Raw())
 
 
 def read_message(data: bytes) -> Message:
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
     if gap := _EMPTY_LINE.search(data):
         message = _PARSER.parsebytes(data[: gap.end()], headersonly=True)
         kind = message.get_content_type()
         if not (message.get_payload() or kind.startswith("message/") or kind == "multipart/digest"):
             if not kind.startswith("multipart/"):
-                message.set_payload(data[gap.end() :].decode("ascii", "surrogateescape"))
+                message.set_payload(_body(message, data[gap.end() :]))
                 return message
             if parts := _parts(data[gap.end() - 1 :], message.get_boundary("")):
                 message.set_payload([read_message(part) for part in parts])
                 return message
     return _PARSER.parsebytes(data)
+
+
+def _body(part: Message, data: bytes) -> str:
+    if part.get("Content-Transfer-Encoding", "").lower() == "quoted-printable":
+        data = _PADDED_SOFT_BREAK.sub(b"=", data)  # gateways add spaces, which RFC 2045 allows
+    return data.decode("ascii", "surrogateescape")
 
 
 def _parts(body: bytes, boundary: str) -> list[bytes]:
