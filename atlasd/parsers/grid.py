@@ -219,6 +219,8 @@ def _chars(rows: Sequence[Row]) -> int:
 def _inline(texts: list[str]) -> list[str]:
     """Escaped in one call, which takes a fraction of the time of one for each."""
     joined = _SEPARATOR.join(texts)
+    if "".join(texts).isprintable():  # no separator, control character or line break
+        return markdown.escape(joined).split(_SEPARATOR)
     if joined.count(_SEPARATOR) >= len(texts):
         joined = _SEPARATOR.join([text.replace(_SEPARATOR, "") for text in texts])
     escaped = markdown.escape(_CONTROLS.sub("", joined)).split(_SEPARATOR)

@@ -12,7 +12,7 @@ REACH = 80  # bytes before a value in which a word counts
 MAX_ROW_BYTES = 4096
 LABEL_MARKS = rb"[ :=#|\"']*+"
 
-_TABLE = re.compile(rb"^([^|\n]*\|.*)(?:\n[^|\n]*\|.*)+", re.M)
+_TABLE = re.compile(rb"^([^|\n]*+\|.*+)(?:\n[^|\n]*+\|.*+)++", re.M)
 _CELL_BORDER = re.compile(rb"(?<!\\)\|")
 _INNER_CAPITAL = re.compile(rb"[A-Z](?<=[a-z].)")
 # A letter or digit, a decimal point, or a group of a UUID or hardware address.
