@@ -184,7 +184,7 @@ def test_every_sample_runs(stage, page, request):
         Sample("sh", "atlasd check --jsno\natlasd --version"),
         Sample("sh", "no-such-program"),
         Sample("sh", "pip install '.[orc]'"),
-        Sample("sh", "python benchmarks/slack.py --chanels 2"),
+        Sample("sh", "python -m benchmarks.slack --chanels 2"),
         Sample("console", "$ atlasd --version\natlasd 0.0\n"),
         Sample("yaml", "junk: {clases: [a]}"),
         Sample("python", "from atlasd import load_documnet"),
