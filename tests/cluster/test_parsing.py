@@ -11,6 +11,7 @@ from tests.faults.checks import fill, in_namespace
 from tests.faults.specimens import RULES, specimens
 from tests.harness import Project, alive, page, wait_for
 from tests.ocr.pages import picture_of, saved, scan_of
+from tests.office.making import tide_book
 from tests.support import require
 
 SECRET = "help@acme-corp.io"
@@ -63,6 +64,7 @@ def test_documents_are_identical_to_those_of_a_local_run(project, shipped):
     picture = picture_of()
     files = specimens(SECRET) | {
         "scan.pdf": scan_of(picture),
+        "book.epub": tide_book(),
         "picture.png": saved(picture, "PNG"),
         "picture.png.meta.yaml": "acl_tags: [no-twin-of-the-scan]",
         f"Plan {'a' * 32}.md": "# Plan\n\nOwner: Ada\n\nWritten in Notion.",
@@ -102,7 +104,16 @@ def test_documents_are_identical_to_those_of_a_local_run(project, shipped):
     assert [where for _, where, _ in shipped.parsed("asking.job")] == ["worker", "daemon"]
     parsers = {document["metadata"]["parser"].split("/")[0] for document in documents.values()}
     assert parsers >= {"markdown", "html", "word", "slides", "sheets", "csv", "pdf", "image"}
-    assert parsers >= {"text", "confluence", "notion", "slack", "records", "email", "poison"}
+    assert parsers >= {
+        "text",
+        "confluence",
+        "notion",
+        "slack",
+        "records",
+        "email",
+        "epub",
+        "poison",
+    }
     assert documents["docs/guarded.md"]["acl_tags"] == ["hr"]
     assert 0 < documents["docs/scored.html"]["quality"]["fidelity"] < 1
     assert "[REDACTED:project:" in documents["docs/plain.job"]["text"]
