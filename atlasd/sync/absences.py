@@ -80,10 +80,13 @@ class Absences:
                 if not self._by_digest[absent.digest]:
                     del self._by_digest[absent.digest]
 
-    def overdue(self, grace: float) -> list[str]:
-        """Those whose grace has run out. It lasts while files keep going or coming back."""
+    def overdue(self, grace: float, behind: bool) -> list[str]:
+        """Those whose grace has run out. It lasts while files keep going or coming back.
+
+        They may be doing so unseen, if their watcher is `behind`.
+        """
         now = time.monotonic()
-        if self.quiet_for >= grace * (REBUILD_GRACE if self._wiped else 1):
+        if not behind and self.quiet_for >= grace * (REBUILD_GRACE if self._wiped else 1):
             return list(self.paths)
         return [
             p for p, absent in self.paths.items() if now - absent.since >= grace * LONGEST_GRACE

@@ -30,7 +30,7 @@ def decide(tracker: Tracker, grace: float) -> Decision:
     # New files may yet turn out to be the missing ones, moved.
     settling = report.unsettled and absences.quiet_for < tracker.timing.settle + SETTLE_MARGIN
     arriving = bool(tracker.backlog or settling) and not report.empty
-    overdue = absences.overdue(grace)
+    overdue = absences.overdue(grace, tracker.watcher.behind)
     if not suspect:
         return Decision([] if arriving and not grace else overdue, False)
     return Decision([], True if overdue and not arriving else None)

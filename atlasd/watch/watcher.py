@@ -22,6 +22,7 @@ ROOT_CHECK = 1.0  # seconds between checks that the root is still the same folde
 HUNG_AFTER = 10.0
 GATHER = 0.01  # events come in bursts
 INTERRUPT_EVERY = 0.05  # seconds of a long look, after which saved files get a turn
+CATCH_UP = 1.0  # seconds from the end of a long look until what waited for it has been reported
 
 
 class Timing(NamedTuple):
@@ -67,6 +68,8 @@ class Watcher:
         self._hints: Hints | None = None
         self._overtaken: set[str] = set()  # looked at during a long look, whose view is older
         self._next_interruption = float("inf")
+        self._behind_until = 0.0
+        self._has_news = False  # whether this step's look answers events, or is a mere sweep
         self._witnessed = False  # whether events have told of every change since the last look
         self._wake = threading.Event()
         self._stopped = False
@@ -82,6 +85,11 @@ class Watcher:
     @property
     def hung(self) -> bool:
         return time.monotonic() - self._beat > HUNG_AFTER
+
+    @property
+    def behind(self) -> bool:
+        """Whether events wait for a long look to end."""
+        return time.monotonic() < self._behind_until
 
     def sweep_soon(self) -> None:
         self._next_sweep = 0.0
@@ -122,6 +130,7 @@ class Watcher:
         ended = self._hints and root and not self._deaf and not self._hints.listening
         self._witnessed = root == self._root and not ended and self._hints is not None
         saves, paths = self._agenda.take_saves(), self._agenda.take_rest()
+        self._has_news = bool(paths)
         if root != self._root or ended:
             self._root = root
             self._listen()
@@ -158,6 +167,8 @@ class Watcher:
             self._overtaken = set()
             self._look(files, urgent=True)
             self._overtaken = overtaken | files
+        if self._has_news or self._agenda.paths:
+            self._behind_until = time.monotonic() + CATCH_UP
         self._next_interruption = time.monotonic() + INTERRUPT_EVERY
 
     def _listen(self) -> None:

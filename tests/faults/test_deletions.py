@@ -3,9 +3,11 @@
 import shutil
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
+from tests.cluster.running import CHECKOUT
 from tests.faults.checks import Follower, assert_whole, fill, unprivileged
 from tests.harness import ATLASD, page, stays, wait_for
 
@@ -197,3 +199,22 @@ def test_a_running_daemon_reads_what_is_accepted(project):
     wait_for(lambda: project.states() == {"docs/held.md": "stale", "docs/withheld.md": "failed"})
     assert project.cli("accept", "docs/held.md", "docs/withheld.md").stdout == "2 accepted\n"
     wait_for(lambda: set(project.texts().values()) == {"Short.\n", "For some.\n"}, 10)
+
+
+@pytest.mark.databases("sqlite")
+def test_a_rebuild_within_a_long_sweep_deletes_nothing(project):
+    project.configure(sweep_interval=1, delete_grace=1)
+    for number in range(70):
+        (project.root / f"docs/empty/{number}").mkdir(parents=True)
+    fill(project, 3, "docs/site")
+    project.write("slow/sitecustomize.py", Path(__file__).with_name("slow_disk.py").read_text())
+    marks = project.root / "marks"
+    project.start(env={"PYTHONPATH": f"{project.root}/slow:{CHECKOUT}", "SLOW_DISK": str(marks)})
+    cursor = project.cursor()
+    marks.touch()
+    wait_for(marks.read_text)
+    (project.root / "docs/site/0.md").unlink()  # alone, so it goes ahead of the sweep
+    time.sleep(0.3)
+    fill(project, 100, "docs/site")  # a crowd, so its return does not
+    wait_for(lambda: len(project.texts()) == 100)
+    assert "docs/site/0.md" not in [entry["id"] for entry in project.changes(cursor)]
