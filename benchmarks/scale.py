@@ -15,6 +15,8 @@ from contextlib import contextmanager
 from multiprocessing import get_context
 from pathlib import Path
 
+from atlasd.config import load_config
+from atlasd.store.database import open_writer
 from benchmarks.daemon import default_project, measured_sync, save_delays
 from benchmarks.measuring import cpu_so_far, memory_mb
 from tests.harness import Daemon, Project, wait_for
@@ -38,7 +40,7 @@ def bare_sweep(folder: str) -> None:
         bare_sweep(entry.path) if entry.is_dir() else entry.stat()
 
 
-def seconds_of(work: Callable[[], None]) -> float:
+def seconds_of(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
@@ -111,6 +113,12 @@ def full(project: Project, count: int) -> None:
     with peak_memory(daemon := project.start(wait=False)):
         wait_for(lambda: daemon.logs("pass finished"), AN_HOUR)
     print(f"a restart, up to the end of its first pass: {time.perf_counter() - started:.0f} s")
+    daemon.stop()
+    with open_writer(load_config(project.config_file)) as store:
+        with store.reading() as db:
+            size = store.size(db) / 2**20
+        seconds = seconds_of(lambda: store.rewrite(lambda: True) and store.empty_log())
+    print(f"a purge of the store's {size:,.0f} MB: {seconds:.0f} s")
 
 
 def main() -> None:
