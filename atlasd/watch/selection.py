@@ -15,7 +15,8 @@ from atlasd.rules.values import matches_globs
 _UNFINISHED = ("tmp", "temp", "bak", "swp", "swo", "swx", "orig", "rej", "lock")
 _DOWNLOADS = ("part", "partial", "crdownload", "download", "filepart", "opdownload", "!qb")
 _NEVER = (
-    *(".*", "*~", "~$*", r"\#*#", "4913", "*___jb_*___", *sidecars_of("*")),
+    *("4913", "!4913/"),  # Vim's trial file; a folder of that name is the user's own
+    *(".*", "*~", "~$*", r"\#*#", "*___jb_*___", *sidecars_of("*")),
     *("thumbs.db", "desktop.ini", "__macosx/", "lost+found/", "$recycle.bin/", "@eadir/"),
     *(f"*.{suffix}" for suffix in _UNFINISHED + _DOWNLOADS),
 )

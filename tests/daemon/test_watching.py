@@ -68,3 +68,10 @@ def test_a_save_overtakes_a_burst_in_its_own_source(project):
     project.write("docs/saved.md", "Saved.")
     wait_for(lambda: daemon.metric("atlasd_files", state="indexed") == 5001, 120)
     assert [entry["id"] for entry in project.changes()].index("docs/saved.md") < 2500
+
+
+def test_a_folder_may_have_the_name_of_vims_trial_file(project):
+    project.write("docs/4913/ticket.md", "A ticket.")
+    project.write("docs/notes/4913", "")
+    project.sync()
+    assert project.states() == {"docs/4913/ticket.md": "indexed"}
