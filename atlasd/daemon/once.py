@@ -50,6 +50,8 @@ def sync_once(setup: Setup, log: Any, progress: Callable[[int, int], None]) -> S
                 if engine.store_error and now - last_write > STORE_PATIENCE:
                     raise StoreError(engine.store_error)
                 _check_cluster(engine, setup)
+                # Looking at very many new files again can itself take longer than our patience.
+                last_work = now if engine.untried else last_work
                 given_up = now - last_work > setup.config.settle + WRITER_PATIENCE
                 if engine.at_rest and (given_up or not engine.unsettled):
                     break

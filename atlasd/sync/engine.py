@@ -71,6 +71,11 @@ class Engine:
         return sum(len(t.report.unsettled) for t in self._trackers.values() if t.report)
 
     @property
+    def untried(self) -> bool:
+        """Whether some files count as unsettled only because they are new."""
+        return any(t.report.untried for t in self._trackers.values() if t.report)
+
+    @property
     def restamping(self) -> bool:
         return any(tracker.backlog.restamping for tracker in self._trackers.values())
 
@@ -172,7 +177,7 @@ class Engine:
         if not running or full or time.monotonic() >= self._next_commit:
             self._commit(events)
             self._dispatch()
-        if time.monotonic() >= self._next_chores:
+        if time.monotonic() >= self._next_chores or (self._once and not self.pending):
             self._chores(events)
             self._next_chores = time.monotonic() + TICK
         self.commits += self._chronicle.note(events, self._trackers)

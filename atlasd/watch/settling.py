@@ -21,6 +21,7 @@ class _Waiting(NamedTuple):
     stamp: int
     since: float
     due: float
+    retried: bool
 
 
 class Settling:
@@ -50,12 +51,17 @@ class Settling:
             if not (path in unclosed if is_open is None else is_open):
                 return True
             due = now + RECHECK
-        self.waiting[path] = _Waiting(seen.stamp, since, due)
+        self.waiting[path] = _Waiting(seen.stamp, since, due, retried=waiting is not None)
         return False
 
     def due(self, among: Iterable[str]) -> list[str]:
         now, waiting = time.monotonic(), self.waiting
         return [path for path in among if path in waiting and waiting[path].due <= now]
+
+    @property
+    def has_untried(self) -> bool:
+        """Whether a file has been looked at only once, and so may well be finished."""
+        return not all(waiting.retried for waiting in self.waiting.values())
 
     def next_due(self) -> float:
         return min((waiting.due for waiting in self.waiting.values()), default=float("inf"))

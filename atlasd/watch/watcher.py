@@ -40,6 +40,7 @@ class Report:
     urgent: bool = False  # whether someone has saved these files, and is waiting for them
     gone: list[str] = field(default_factory=list)
     unsettled: frozenset[str] = frozenset()  # there, but still being written
+    untried: bool = False  # whether some of those have yet to get a second look
     swept: bool = False  # whether the whole folder was listed, or tried
     root_id: str | None = None  # tells one folder from another at the same path
     down: str | None = None  # why the root cannot be listed
@@ -69,6 +70,7 @@ class Watcher:
         self._overtaken: set[str] = set()  # looked at during a long look, whose view is older
         self._next_interruption = float("inf")
         self._behind_until = 0.0
+        self._untried = False  # as last reported
         self._has_news = False  # whether this step's look answers events, or is a mere sweep
         self._witnessed = False  # whether events have told of every change since the last look
         self._wake = threading.Event()
@@ -203,11 +205,15 @@ class Watcher:
             self._settling.waiting.pop(path, None)
         saves = self._agenda.awaited | (paths if urgent else set())
         self._agenda.awaited = {path for path in saves if path in self._settling.waiting}
+        stirred |= self._untried != (untried := self._settling.has_untried)
+        self._untried = untried
         if swept or changed or gone or listing.blind or stirred:
             blind = next((f"{printable(p)}: {why}" for p, why in self._blind.items() if p), None)
             urgent, unsettled = urgent and len(changed) <= A_FEW, frozenset(self._settling.waiting)
             state = (self._filled_root, self._down, self._empty, blind, self._deaf)
-            self._send(Report(self, changed, taken, urgent, gone, unsettled, swept, *state))
+            self._send(
+                Report(self, changed, taken, urgent, gone, unsettled, untried, swept, *state)
+            )
 
     def _takes(self, path: str) -> bool:
         self._alive()

@@ -108,7 +108,9 @@ class Pool:
 
     def _run_one(self, worker: Worker, task: Task, express: bool) -> None:
         def give_up(seconds: float) -> bool:
-            in_the_way = express and seconds > EXPRESS_SECONDS and bool(self._urgent or self._quick)
+            dwarfs = any(4 * other.size < task.size for other in list(self._urgent))
+            patience = EXPRESS_SECONDS / 2 if dwarfs else EXPRESS_SECONDS
+            in_the_way = express and seconds > patience and bool(self._urgent or self._quick)
             return in_the_way or task.cancelled or self._closed
 
         try:
@@ -153,7 +155,12 @@ class Pool:
             self._busy_since[slot] = time.monotonic()
             if lane is self._quick:
                 return take_bunch(lane, self._pace, len(self._busy_since))
-            return [lane.popleft()]
+            return [self._smallest_urgent() if lane is self._urgent else lane.popleft()]
+
+    def _smallest_urgent(self) -> Task:
+        """The first files of a copy count as urgent too; a saved page must not wait for them."""
+        self._urgent.remove(task := min(self._urgent, key=lambda task: task.size))
+        return task
 
     def _next_express(self) -> list[Task]:
         deadline = time.monotonic() + IDLE_SECONDS
@@ -162,7 +169,7 @@ class Pool:
                 busy = [since for since in self._busy_since if since is not None]
                 if len(busy) == len(self._busy_since):
                     if self._urgent:
-                        return [self._urgent.popleft()]
+                        return [self._smallest_urgent()]
                     held_up = now - max(busy) > HELD_UP_AFTER
                     small = next((t for t in self._quick if held_up and t.size <= SMALL), None)
                     if small is not None:

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from atlasd.daemon import once
 from atlasd.disk import Folder, stamp_of
 from atlasd.watch.agenda import Agenda
 from atlasd.watch.selection import select
@@ -75,3 +76,11 @@ def test_a_folder_may_have_the_name_of_vims_trial_file(project):
     project.write("docs/notes/4913", "")
     project.sync()
     assert project.states() == {"docs/4913/ticket.md": "indexed"}
+
+
+def test_a_sync_never_gives_up_on_new_files_before_a_second_look(project, monkeypatch):
+    # As if there were so many that looking at them again took longer than the sync waits.
+    monkeypatch.setattr(once, "WRITER_PATIENCE", -0.4)
+    project.configure(settle=0.6)
+    project.write("docs/a.md", "New.")
+    assert project.sync()["parsed"] == 1

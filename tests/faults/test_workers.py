@@ -120,3 +120,13 @@ def test_files_that_shared_a_bunch_with_an_endless_one_do_not_wait_for_it(projec
     project.start(wait=False, env=saboteur)
     wait_for(lambda: attempts(project, "290.job"))
     wait_for(lambda: len(project.texts()) == 299, IDLE_SECONDS / 2)
+
+
+def test_a_saved_page_overtakes_a_few_slow_files_that_were_saved_before_it(project, saboteur):
+    project.start(env=saboteur)
+    for number in range(20):
+        project.write(f"docs/{number}.job", "hang")
+    wait_for(lambda: (project.root / "saboteur.log").read_text())
+    project.write("docs/a.md", "A")
+    wait_for(lambda: "docs/a.md" in project.texts())
+    assert len((project.root / "saboteur.log").read_text().splitlines()) < 15
