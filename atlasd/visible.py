@@ -135,3 +135,8 @@ class _Reader:
         if text := "".join(self.parts).strip():
             self.out.append(Span(self.role, text, self.depth))
         self.parts, self.role, self.depth = [], "text", 0
+
+
+def name_and_detail(event: Any) -> tuple[str, Any]:
+    """pyromark gives an event or a tag as its bare name, or as a map from that to its detail."""
+    return (event, None) if isinstance(event, str) else next(iter(event.items()))

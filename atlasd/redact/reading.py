@@ -8,7 +8,7 @@ from typing import Any, Literal
 import pyromark
 
 from atlasd.redact.edits import Edit, Edited, Span
-from atlasd.visible import OPTIONS
+from atlasd.visible import OPTIONS, name_and_detail
 
 _EMPHASES = {"Emphasis": 1, "Strong": 2, "Strikethrough": 2}  # and the width of their marks
 TAG = re.compile(rb"</?([A-Za-z][A-Za-z0-9]*)(?:\s[^<>\xfe]*)?/?>|<!--[^<>\xfe]*-->")
@@ -67,8 +67,8 @@ class Reading:
         inner_end = 0
         for event, place in events:
             start, end = place["start"], place["end"]
-            name, detail = _named(event)
-            element = _named(detail)[0] if name in ("Start", "End") else name
+            name, detail = name_and_detail(event)
+            element = name_and_detail(detail)[0] if name in ("Start", "End") else name
             if name == "Text":
                 self._add_piece(start, end, literal)
             elif name == "Code":
@@ -155,7 +155,3 @@ class Reading:
             words = part[1].removesuffix(b"--").rstrip()
             if not _LAYOUT.fullmatch(words):
                 yield part.start(1), part.start(1) + len(words)
-
-
-def _named(event: Any) -> tuple[str, Any]:
-    return (event, None) if isinstance(event, str) else next(iter(event.items()))

@@ -10,7 +10,7 @@ import pyromark
 
 from atlasd import markdown
 from atlasd.parsers.html.links import resolve
-from atlasd.visible import OPTIONS
+from atlasd.visible import OPTIONS, name_and_detail
 
 Span = tuple[int, int]  # in bytes, as pyromark counts
 _Events = Iterator[tuple[Any, Any]]
@@ -26,7 +26,7 @@ class Piece:
     __slots__ = ("code", "detail", "end", "kind", "links", "marks", "rows", "start", "tags")
 
     def __init__(self, tag: Any, span: Any) -> None:
-        self.kind, self.detail = _named(tag)  # as pyromark names it, or "Picture"
+        self.kind, self.detail = name_and_detail(tag)  # as pyromark names it, or "Picture"
         self.start: int = span["start"]
         self.end: int = span["end"]
         self.links: list[Edit] = []  # that make its links stand alone
@@ -102,7 +102,3 @@ def _link_edit(link: Any, span: Any, read: int, data: bytes, url: str | None) ->
     if kind == "Collapsed" and data.startswith(b"[]", end):  # its range stops before them
         end += 2
     return Edit(data.index(b"]", read), end, markdown.link_end(target))
-
-
-def _named(tag: Any) -> tuple[str, Any]:
-    return (tag, None) if isinstance(tag, str) else next(iter(tag.items()))
