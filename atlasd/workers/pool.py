@@ -108,10 +108,7 @@ class Pool:
 
     def _run_one(self, worker: Worker, task: Task, express: bool) -> None:
         def give_up(seconds: float) -> bool:
-            dwarfs = any(4 * other.size < task.size for other in list(self._urgent))
-            patience = EXPRESS_SECONDS / 2 if dwarfs else EXPRESS_SECONDS
-            in_the_way = express and seconds > patience and bool(self._urgent or self._quick)
-            return in_the_way or task.cancelled or self._closed
+            return task.cancelled or self._closed or (express and self._in_the_way(task, seconds))
 
         try:
             self._deliver(task, worker.run(task, not express, give_up))
@@ -120,6 +117,12 @@ class Pool:
         except Interrupted:
             task.slow = True
             self.submit(task)
+
+    def _in_the_way(self, task: Task, seconds: float) -> bool:
+        """Whether the express slot's job has run long enough to make way for one that waits."""
+        dwarfs = any(4 * other.size < task.size for other in list(self._urgent))
+        patience = EXPRESS_SECONDS / 2 if dwarfs else EXPRESS_SECONDS
+        return seconds > patience and bool(self._urgent or self._quick)
 
     def _run_bunch(self, worker: Worker, tasks: list[Task]) -> int:
         """The number of tasks done. The others are queued again."""
