@@ -4,6 +4,7 @@ import errno
 import hashlib
 import os
 import posixpath
+import re
 import stat
 import time
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -16,6 +17,7 @@ from atlasd.failure import ParseError, Reason
 # A sidecar that went unnoticed would leave its document with the rule's wider tags.
 SIDECAR_SUFFIXES = (".meta.yaml", ".meta.yml", ".META.YAML", ".META.YML")
 MANY_FILES = 100  # a folder with more is slow to index
+_ESCAPE = r"\\(x(?:23|5c|[89a-f][0-9a-f]))"  # of `#` in an id, of `\`, and of a stray byte
 
 T = TypeVar("T")
 
@@ -38,9 +40,21 @@ def stamp_of(status: os.stat_result) -> int:
     return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
 
 
+def valid_unicode(name: str) -> str:
+    """Bytes that are not UTF-8 become `\\xNN`."""
+    return name if name.isascii() else os.fsencode(name).decode(errors="backslashreplace")
+
+
 def printable(path: str) -> str:
-    """A path as valid Unicode: bytes that are not UTF-8 become `\\xNN`."""
-    return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
+    """As valid Unicode, and unlike any other: what only looks like an escape is escaped itself."""
+    return valid_unicode(re.sub(_ESCAPE, r"\\x5c\1", path) if "\\" in path else path)
+
+
+def unescaped(name: str) -> str:
+    """The path on disk, from its printable form or from its part of an id."""
+    return os.fsdecode(
+        re.sub(_ESCAPE.encode(), lambda match: bytes([int(match[1][1:], 16)]), name.encode())
+    )
 
 
 def sidecars_of(path: str) -> list[str]:

@@ -55,10 +55,10 @@ def show(
     as_json: JsonOption = False,
 ) -> None:
     """Print one document, also a duplicate. Its state and flags go to stderr."""
-    from atlasd.disk import printable
+    from atlasd.disk import valid_unicode
     from atlasd.store import reports, served
 
-    id_ = printable(id_)
+    id_ = valid_unicode(id_)
     with existing_store(config) as store:
         with store.reading() as db:
             document = served.document(db, id_)

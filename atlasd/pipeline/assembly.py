@@ -43,7 +43,7 @@ def assemble(parsed: Parsed, origin: Origin, rules: Rules, parser: str) -> Docum
             "write it as YYYY-MM-DD."
         )
     document = Document(
-        id=naming.document_id(origin.source, origin.path, _suffix(parsed)),
+        id=naming.document_id(origin.source, origin.path, parsed.part),
         key=ruled.key,
         source=origin.source,
         path=origin.path,
@@ -60,7 +60,8 @@ def assemble(parsed: Parsed, origin: Origin, rules: Rules, parser: str) -> Docum
 
 def apply_rules(parsed: Parsed, path: str, rules: Rules) -> Ruled:
     found = found_metadata(parsed, path, rules)
-    key = found.get("id") or naming.path_key(path) + _suffix(parsed)
+    suffix = "" if parsed.part is None else f"#{parsed.part}"
+    key = found.get("id") or naming.path_key(path) + suffix
     tags = naming.rule_tags(rules, path) if parsed.acl_tags is None else sorted({*parsed.acl_tags})
     url = found.get("url") or parsed.url or naming.rule_url(rules, path, key)
     return Ruled(key, url, tags, {**naming.default_metadata(rules), **found})
@@ -85,10 +86,6 @@ def _encodable(document: Document) -> Document:
         units = json.dumps(document.to_dict(), ensure_ascii=False).encode("utf-16", "surrogatepass")
         return Document.from_dict(json.loads(units.decode("utf-16", "replace")))
     return document
-
-
-def _suffix(parsed: Parsed) -> str:
-    return "" if parsed.part is None else f"#{parsed.part}"
 
 
 def _with_sections(blocks: Sequence[Block]) -> tuple[Block, ...]:

@@ -1,7 +1,8 @@
-"""What follows from a file's path and the rules alone: key, url, access tags, path metadata."""
+"""What follows from a file's path and the rules alone: id, key, url, access tags, path metadata."""
 
 import hashlib
 import posixpath
+import re
 from urllib.parse import quote
 
 from atlasd.rules import Rules
@@ -11,14 +12,28 @@ _FOLDER_PAGES = ("index", "readme", "_index")
 # In bytes. An entry of a PostgreSQL index has 2,704, and ids must not depend on the database.
 _LONGEST_FILE_ID, _LONGEST_ID = 2400, 2500
 _DIGEST_CHARS = 32
+_ENDING = rf"(\.[A-Za-z0-9]+|~[0-9a-f]{{{_DIGEST_CHARS}}})"  # an extension, or what `_fitted` adds
 
 
 def file_id(source: str, path: str) -> str:
+    """`path` is printable. The file `t.json#1.md` must not pass for a record of `t.json`."""
+    path = re.sub(f"{_ENDING}#", r"\1\\x23", path) if "#" in path else path
     return _fitted(f"{source}/{path}", _LONGEST_FILE_ID)
 
 
-def document_id(source: str, path: str, suffix: str) -> str:
-    return _fitted(file_id(source, path) + suffix, _LONGEST_ID)
+def parts_prefix(file: str) -> str:
+    """How the ids of a file's parts begin, given its id. No other file's id begins so."""
+    return f"{file}#" if re.search(rf"{_ENDING}\Z", file) else f"{file}/#"
+
+
+def document_id(source: str, path: str, part: str | None) -> str:
+    file = file_id(source, path)
+    if part is None:
+        return file
+    # JSON can hold half of a surrogate pair.
+    return _fitted(
+        parts_prefix(file) + part.encode(errors="backslashreplace").decode(), _LONGEST_ID
+    )
 
 
 def _fitted(id_: str, limit: int) -> str:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Column, ColumnElement, Connection, and_, case, func, or_, select
 
 from atlasd.flags import State
+from atlasd.pipeline.naming import parts_prefix
 from atlasd.store.rows import FileRow
 from atlasd.store.sql import like
 from atlasd.store.tables import bodies, documents, files, marks
@@ -163,7 +164,7 @@ def _in_state(filters: Filters) -> list[ColumnElement[bool]]:
 
 def _within(id_: Column[str], filters: Filters, after: str) -> list[ColumnElement[bool]]:
     """An id starts with its source and its file, so either is one range of ids."""
-    start = f"{filters.file}#" if filters.file else filters.source and f"{filters.source}/"
+    start = parts_prefix(filters.file) if filters.file else filters.source and f"{filters.source}/"
     if not start:
         return [id_ > after]
     return [id_ > max(after, start), id_ < start[:-1] + chr(ord(start[-1]) + 1)]

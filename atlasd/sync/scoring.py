@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from sqlalchemy import Connection
 
-from atlasd.disk import Folder
+from atlasd.disk import Folder, unescaped
 from atlasd.flags import Flag
 from atlasd.rules.values import digest
 from atlasd.store import documents, files
@@ -56,7 +56,8 @@ def reference_for(
     if row.twin:
         source, _, path = row.twin.partition(" ")[2].partition("/")
         if source in plans:
-            return Reference(plans[source].site.folder, path, digest(repr((row.twin, least))))
+            token = digest(repr((row.twin, least)))
+            return Reference(plans[source].site.folder, unescaped(path), token)
     return None
 
 

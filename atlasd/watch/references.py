@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeVar
 
-from atlasd.disk import Folder, printable
+from atlasd.disk import Folder, valid_unicode
 from atlasd.pipeline.naming import path_key
 from atlasd.watch.selection import select
 from atlasd.watch.sweep import Sweep
@@ -16,7 +16,7 @@ REFERENCES = select(["*.md", "*.markdown", "*.mdx"], ["node_modules/"])
 
 def reference_key(path: str) -> str:
     # Generators often lower the case of a name, and turn its spaces into hyphens.
-    return path_key(printable(path)).casefold().replace(" ", "-")
+    return path_key(valid_unicode(path)).casefold().replace(" ", "-")
 
 
 def declared_reference_key(key: str) -> str:
