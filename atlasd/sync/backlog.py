@@ -2,7 +2,7 @@
 
 import heapq
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from atlasd.failure import ParseError, Reason
@@ -107,17 +107,29 @@ class Backlog:
                 self.waiting.setdefault(path, task.tag.seen)
 
     def take(self, readable: bool) -> list[tuple[str, Sighting | None, bool]]:
-        """The next paths to work on, each with whether it is urgent."""
-        room = WINDOW - len(self.running) - len(self.finished) + self._slow()
-        # Topping up in small steps would cost a query each.
-        room = room if room >= WINDOW // 4 else 0
+        """The next paths to work on, each with whether it is urgent. See `seen_to`."""
         taken: dict[str, tuple[Sighting | None, bool]] = {}
-        for queue in (self.urgent, self.restamps, self.waiting) if readable else (self.restamps,):
-            free = (p for p in queue if not (p in self.running or p in self.finished or p in taken))
-            limit = WINDOW if queue is self.urgent else max(room - len(taken), 0)
-            for path in list(islice(free, limit)):
-                taken[path] = queue.pop(path), queue is self.urgent
+
+        def free(queue: Iterable[str], most: int) -> list[str]:
+            paths = (
+                p for p in queue if not (p in self.running or p in self.finished or p in taken)
+            )
+            return list(islice(paths, max(most, 0)))
+
+        if readable:
+            taken |= {path: (self.urgent.pop(path), True) for path in free(self.urgent, WINDOW)}
+        if self.restamps:  # with a window of their own, as the other may be waiting for a cluster
+            out = sum(map(self.is_restamped, [*self.running, *self.finished]))
+            taken |= dict.fromkeys(free(self.restamps, _room(out)), (None, False))
+        if readable:
+            room = _room(len(self.running) + len(self.finished) - self._slow()) - len(taken)
+            taken |= {path: (self.waiting.pop(path), False) for path in free(self.waiting, room)}
         return [(path, *rest) for path, rest in taken.items()]
+
+    def seen_to(self, paths: Iterable[str]) -> None:
+        """Their tasks are made. Whichever queue a path came from, that is first of all a restamp."""
+        for path in paths if self.restamps else ():
+            self.restamps.pop(path, None)
 
     def start(self, task: Task) -> None:
         self.running[task.tag.path] = task
@@ -155,3 +167,8 @@ class Backlog:
             self.running.pop(path).cancelled = True
         if (done := self.finished.get(path)) and done.job:
             del self.finished[path]
+
+
+def _room(out: int) -> int:
+    # Topping up in small steps would cost a query each.
+    return WINDOW - out if WINDOW - out >= WINDOW // 4 else 0

@@ -145,6 +145,7 @@ class Tracker:
             for path, seen, urgent in taken:  # the store will be tried again
                 self.backlog.add(path, seen, urgent)
             raise
+        self.backlog.seen_to(path for path, _, _ in taken)
         for task in filter(None, tasks):
             self.backlog.start(task)
         return list(filter(None, tasks))
