@@ -148,6 +148,12 @@ class Neighbours:
         self._beside = beside
         self.stamps: dict[str, int | None] = {}  # None: not there. A folder's path ends in /.
         self._digests: dict[str, bytes] = {}
+        self.missed = False  # whether a file could not be read that may be readable next time
+
+    def noted(self, error: ParseError) -> ParseError:
+        """To be given every failure to read, as a parser may go on without the file."""
+        self.missed |= error.reason.passes
+        return error
 
     def read(self, path: str) -> bytes | None:
         # A parser knows its file by its printable name only.
@@ -157,7 +163,10 @@ class Neighbours:
             return None
         self.stamps[path] = None
         self._digests[path] = b"unreadable"
-        content = self.folder.read(path)
+        try:
+            content = self.folder.read(path)
+        except ParseError as error:
+            raise self.noted(error) from None
         if content is None:
             self._digests[path] = b""
             return None
@@ -167,9 +176,11 @@ class Neighbours:
 
     def lookup(self, path: str, read: Callable[[bytes], T]) -> T | None:
         self.stamps[path], self._digests[path] = None, b"unreadable"
-        self.stamps[path], self._digests[path], value = _look_up(
-            self.folder, self._epoch, path, read
-        )
+        try:
+            looked_up = _look_up(self.folder, self._epoch, path, read)
+        except ParseError as error:
+            raise self.noted(error) from None
+        self.stamps[path], self._digests[path], value = looked_up
         if isinstance(value, ParseError):
             raise ParseError(value.reason, value.detail)
         found: T | None = value
@@ -180,9 +191,14 @@ class Neighbours:
     ) -> FolderIndex[T]:
         listed = f"{folder}/"
         self.stamps[listed] = None
-        if len(_json_names(self.folder, self._epoch, folder)) > MANY_FILES:
+        try:
+            names = _json_names(self.folder, self._epoch, folder)
+        except ParseError as error:
+            raise self.noted(error) from None
+        if len(names) > MANY_FILES:
             self._slow_step()  # a worker that is kept for quick jobs would never get through them
-        values, stamps, broken = _index(self.folder, self._epoch, folder, entries)
+        values, stamps, broken, missed = _index(self.folder, self._epoch, folder, entries)
+        self.missed |= missed
         self._digests[listed] = os.fsencode("/".join(broken))
 
         def use(name: str) -> None:
@@ -205,6 +221,7 @@ class Neighbours:
     def digest(self) -> str:
         """Of all that was handed out; empty if that was nothing."""
         given = sorted(item for item in self._digests.items() if item[1])
+        given += [("", b"missed")] if self.missed else []
         return hashlib.sha256(repr(given).encode()).hexdigest()[:32] if given else ""
 
 
@@ -238,16 +255,17 @@ def _index(
     epoch: float,
     path: str,
     entries: Callable[[str, bytes], Iterable[tuple[str, Any]]],
-) -> tuple[dict[str, list[tuple[str, Any]]], dict[str, int | None], list[str]]:
+) -> tuple[dict[str, list[tuple[str, Any]]], dict[str, int | None], list[str], bool]:
     values: dict[str, list[tuple[str, Any]]] = {}
     stamps: dict[str, int | None] = dict.fromkeys(_json_names(folder, epoch, path))
-    broken = []
+    broken, missed = [], False
     for name in stamps:
         try:
             if content := folder.read(posixpath.join(path, name)):
                 stamps[name] = content.stamp
                 for key, value in entries(name, content.data):
                     values.setdefault(key, []).append((name, value))
-        except ParseError:
+        except ParseError as error:
             broken.append(name)
-    return values, stamps, broken
+            missed |= error.reason.passes
+    return values, stamps, broken, missed

@@ -5,10 +5,10 @@ import time
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from atlasd.failure import ParseError, Reason
+from atlasd.failure import Reason
 from atlasd.sync.outcomes import Finished
 from atlasd.watch.sweep import Sighting
-from atlasd.workers.jobs import ParseJob
+from atlasd.workers.jobs import Outcome, ParseJob
 from atlasd.workers.process import Task
 
 WINDOW = 512  # quick jobs out at a time: it bounds memory, and lets sources take turns
@@ -134,14 +134,16 @@ class Backlog:
     def start(self, task: Task) -> None:
         self.running[task.tag.path] = task
 
-    def should_record(self, path: str, failure: ParseError | None) -> bool:
+    def should_record(self, path: str, outcome: Outcome) -> bool:
         """Plans a retry of a fault that may pass. False while it is too early to tell anyone."""
-        if failure is None or not (failure.reason.passes or failure.reason == Reason.CRASHED):
+        reason = outcome.failure and outcome.failure.reason
+        passes = outcome.incomplete or bool(reason and reason.passes)
+        if not (passes or reason == Reason.CRASHED):
             self._attempts.pop(path, None)
             return True
         count = self._attempts[path] = self._attempts.get(path, 0) + 1
         silent = count <= len(SILENT_RETRIES)
-        if silent or (failure.reason.passes and self._keeps_trying):
+        if silent or (passes and self._keeps_trying):
             delay = SILENT_RETRIES[count - 1] if silent else 2.0 ** min(count - 2, 20)
             heapq.heappush(self._retries, (time.monotonic() + min(delay, LONGEST_BACK_OFF), path))
         else:

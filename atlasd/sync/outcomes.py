@@ -61,7 +61,8 @@ def update_for(done: Finished, old: Stored, boilerplate: Mapping[str, Finding]) 
     row = old.file._replace(policy=plan.policy(done.path))
     if job is None:
         return _restamped(row, done, old)
-    row = row._replace(stamp=job.stamp, size=done.size, held=False)
+    # Without a stamp, it is read again after a restart too.
+    row = row._replace(stamp=None if outcome.incomplete else job.stamp, size=done.size, held=False)
     if outcome.failure is None and outcome.records is None:
         return Update(row, None)
     row = row._replace(

@@ -130,6 +130,7 @@ class Tracker:
         if self.watcher.hung:  # so are its workers, which other sources need
             self.backlog.stop_reading()
         for path in self.backlog.due_retries():
+            self.dependants.epoch = time.time()  # or workers would answer from their look-ups
             self.ask_again(path)
         if self._unscored and self.readable:
             self.follow_up(files.of_source(db, self.plan.name, scored_only=not self.references))
@@ -168,7 +169,7 @@ class Tracker:
             self.backlog.restamps[path] = None
         elif job and outcome.failure and self.watcher.hung:  # the mount's fault, not the file's
             self.ask_again(path)
-        elif job is None or self.backlog.should_record(path, outcome.failure):
+        elif job is None or self.backlog.should_record(path, outcome):
             # A worker that died could not check whether the last good version may still be read.
             unchecked = died and path in dependants.doubted
             sidecar_changed = job is not None and (path in dependants.sidecar_changed or unchecked)

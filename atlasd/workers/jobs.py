@@ -81,6 +81,7 @@ class Outcome:
     guarded: bool = False
     private: bool = False  # with a failure: the last good version needs its access tags from now on
     detail: str | None = None
+    incomplete: bool = False  # made without a file that could not be read, so to be tried again
 
 
 def parse_file(site: Site, job: ParseJob, slow_step: Callable[[], None]) -> Outcome | None:
@@ -98,10 +99,10 @@ def parse_file(site: Site, job: ParseJob, slow_step: Callable[[], None]) -> Outc
         file = Input(printable(job.path), content.data, None, neighbours, slow_step)
         may_be_same = job.digest and job.digest.startswith(own_digest) and _consulted(site, file)
         if may_be_same and job.digest == own_digest + neighbours.digest():
-            return Outcome(job.digest, neighbours.stamps)
-        outcome = _parse(site, file, content.mtime, job)
+            return _as_before(job, neighbours)
+        outcome = _parse(site, file, content.mtime, job, neighbours)
         if job.digest == own_digest + neighbours.digest():
-            return Outcome(job.digest, neighbours.stamps)
+            return _as_before(job, neighbours)
     except FileChanged:
         return None
     except ParseError as failure:
@@ -114,6 +115,7 @@ def parse_file(site: Site, job: ParseJob, slow_step: Callable[[], None]) -> Outc
         digest=content and own_digest + neighbours.digest(),
         dependencies=neighbours.stamps,
         seconds=time.perf_counter() - started,
+        incomplete=neighbours.missed,
     )
 
 
@@ -163,8 +165,12 @@ def unchanged(site: Site, job: ParseJob, own_digest: str) -> Outcome | None:
     if job.digest and job.digest.startswith(own_digest) and not asks_folder:
         earlier = _read_again(site.folder, job)
         if job.digest == own_digest + earlier.digest():
-            return Outcome(job.digest, earlier.stamps)
+            return _as_before(job, earlier)
     return None
+
+
+def _as_before(job: ParseJob, neighbours: Neighbours) -> Outcome:
+    return Outcome(job.digest, neighbours.stamps, incomplete=neighbours.missed)
 
 
 def _read_again(folder: Folder, job: ParseJob) -> Neighbours:
@@ -172,6 +178,8 @@ def _read_again(folder: Folder, job: ParseJob) -> Neighbours:
     for path in {*job.dependencies, *sidecars_of(job.path)}:
         with suppress(ParseError):  # it then counts as different
             neighbours.read(path)
+    if job.reference:
+        _reference_content(job.reference, neighbours)
     return neighbours
 
 
@@ -206,10 +214,10 @@ def _failed(site: Site, file: Input, failure: ParseError) -> Outcome:
     )
 
 
-def _parse(site: Site, file: Input, mtime: float, job: ParseJob) -> Outcome:
+def _parse(site: Site, file: Input, mtime: float, job: ParseJob, neighbours: Neighbours) -> Outcome:
     if job.guarded and read_sidecar(file) is None:
         raise sidecar_gone()
-    twin = _read_reference(job.reference, site.rules) if job.reference else None
+    twin = _read_reference(job.reference, site.rules, neighbours) if job.reference else None
     results = process(file, Origin(site.source, file.path, mtime), site.rules, twin)
     pages = [page for result in results for page in result.parsed.pages]
     redactions: Counter[str] = Counter()
@@ -226,12 +234,19 @@ def _parse(site: Site, file: Input, mtime: float, job: ParseJob) -> Outcome:
     )
 
 
-def _read_reference(reference: Reference, rules: Rules) -> Document | None:
+def _read_reference(reference: Reference, rules: Rules, neighbours: Neighbours) -> Document | None:
     path = printable(reference.path)
-    try:
-        content = reference.folder.read(reference.path)
-        if content is None:
-            return None
-        return unredacted(Input(path, content.data), Origin("", path, content.mtime), rules)[0][1]
-    except (ParseError, FileChanged):
-        return None
+    if content := _reference_content(reference, neighbours):
+        with suppress(ParseError):
+            origin = Origin("", path, content.mtime)
+            return unredacted(Input(path, content.data), origin, rules)[0][1]
+    return None
+
+
+def _reference_content(reference: Reference, neighbours: Neighbours) -> Content | None:
+    with suppress(FileChanged):
+        try:
+            return reference.folder.read(reference.path)
+        except ParseError as error:
+            neighbours.noted(error)
+    return None

@@ -13,6 +13,7 @@ from atlasd.failure import ParseError, Reason
 from atlasd.store import purge
 from atlasd.store.database import open_writer
 from atlasd.sync.backlog import Backlog
+from atlasd.workers.jobs import Outcome
 from tests.faults.checks import fill, in_namespace, unprivileged
 from tests.harness import ATLASD, wait_for
 
@@ -69,7 +70,7 @@ def test_a_sync_leaves_a_file_that_is_open_although_its_sidecar_changed(project)
 @pytest.mark.parametrize("keeps_trying", [True, False])
 def test_only_the_daemon_goes_on_retrying_a_recorded_fault(keeps_trying):
     backlog, fault = Backlog(keeps_trying), ParseError(Reason.UNAVAILABLE, "no answer")
-    while not backlog.should_record("a.pdf", fault):
+    while not backlog.should_record("a.pdf", Outcome(failure=fault)):
         wait_for(lambda: list(backlog.due_retries()))
     assert backlog.has_work == keeps_trying
 
