@@ -127,7 +127,7 @@ class Backlog:
         return [(path, *rest) for path, rest in taken.items()]
 
     def seen_to(self, paths: Iterable[str]) -> None:
-        """Their tasks are made. Whichever queue a path came from, that is first of all a restamp."""
+        """Their tasks are made. A restamp that is owed is made first, from whichever queue."""
         for path in paths if self.restamps else ():
             self.restamps.pop(path, None)
 
