@@ -24,7 +24,7 @@ lint: $(VENV)/.test
 bench: $(VENV)/.test $(PEERS)/.installed
 	$(BIN)/python -m benchmarks.table --peers $(PEERS) $(ROWS)
 
-$(PEERS)/.installed: benchmarks/table/peers.txt
+$(PEERS)/.installed: benchmarks/table/peers.txt benchmarks/peers.txt
 	$(PYTHON) -m venv $(PEERS)
 	$(PEERS)/bin/pip install --quiet --disable-pip-version-check -r $<
 	touch $@
@@ -36,6 +36,7 @@ $(VENV)/.run: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e .
 	touch $@
 
-$(VENV)/.test: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[$(EXTRAS)]'
+$(VENV)/.test: pyproject.toml constraints.txt benchmarks/peers.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[$(EXTRAS)]' \
+		-r benchmarks/peers.txt
 	touch $@

@@ -16,10 +16,12 @@ from pathlib import Path
 
 import requests
 
-from benchmarks.daemon import default_project
+from benchmarks.daemon import default_project, during_backfill
+from benchmarks.measuring import cpu_so_far
 from tests.harness import Daemon, Project, page, wait_for
 
 REQUESTS = 40  # of each page
+FIRST_SWEEP_SECONDS = 5
 TWIN_SHARE = 10  # one document in this many is an HTML page that has a reference
 ABSENT = "words that no document has"
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstv" for vowel in "aeiou"]
@@ -88,10 +90,8 @@ def addresses(documents: int) -> dict[str, Callable[[], str]]:
 
 def cpu_clock(daemon: Daemon) -> Callable[[], float]:
     """Of the daemon and the workers that it has now. Other work on the machine does not move it."""
-    clocks = [
-        ~pid << 3 | 2 for pid in (daemon.process.pid, *daemon.descendants())
-    ]  # as Linux has it
-    return lambda: sum(map(time.clock_gettime, clocks))
+    pids = [daemon.process.pid, *daemon.descendants()]
+    return lambda: cpu_so_far(pids)
 
 
 def timings(
@@ -128,18 +128,17 @@ def measure(project: Project, daemon: Daemon, documents: int, source: str = "mor
         return response.text
 
     wait_for(lambda: daemon.metric("atlasd_pending_files") == 0)
-    time.sleep(5)  # the sweep at start-up
+    time.sleep(FIRST_SWEEP_SECONDS)
     idle = dict(timings(get, documents))
     cpu = dict(timings(get, documents, cpu_clock(daemon)))
     print(whole_search(get))
     project.source(source, path="more")
-    wait_for(lambda: daemon.metric("atlasd_pending_files", source=source))
-    busy = dict(timings(get, documents))
+    with during_backfill(daemon, source):
+        busy = dict(timings(get, documents))
     print(f"load average: {os.getloadavg()[0]:.1f}")
     print("| page | idle: CPU ms | p95 | idle: ms | p95 | backfill: ms | p95 |")
     for label in idle:
         print(f"| {label} | {cpu[label]} | {idle[label]} | {busy[label]} |")
-    assert daemon.metric("atlasd_pending_files", source=source), "the backfill ended too soon"
 
 
 def main() -> None:

@@ -5,18 +5,21 @@ python -m benchmarks.daemon HTML_FOLDER... --pdfs PDF_FOLDER
 
 import argparse
 import json
+import os
 import shutil
 import statistics
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from atlasd.store import served
 from benchmarks.measuring import run_measured
-from tests.harness import ATLASD, Project, page, wait_for
+from tests.harness import ATLASD, Daemon, Project, page, wait_for
 
 SAVES = 100
+COLD_SYNCS = 3
 
 
 def measured_sync(project: Project, prefix: Sequence[str] = ()) -> tuple[dict, float, float]:
@@ -33,6 +36,19 @@ def default_project(root: Path) -> Project:
     return project
 
 
+@contextmanager
+def during_backfill(daemon: Daemon, source: str) -> Iterator[None]:
+    """Waits for it to begin, and says if it did not outlast what was measured."""
+
+    def pending() -> float | None:
+        return daemon.metric("atlasd_pending_files", source=source)
+
+    wait_for(lambda: pending() or daemon.metric("atlasd_files", source=source), 120)
+    yield
+    if not pending():
+        print("The backfill ended too soon, so its figures are partly those of an idle daemon.")
+
+
 def report(name: str, summary: dict, seconds: float, cpu: float) -> None:
     counts = ", ".join(
         f"{summary[key]} {key}" for key in ("parsed", "unchanged", "skipped", "failed")
@@ -45,9 +61,10 @@ def syncs(root: Path, sites: list[Path], pdfs: Path) -> None:
     project = default_project(root)
     for number, site in enumerate(sites):
         project.source(f"site{number}", path=str(site.absolute()))
-    for cores in ("0", "0,1"):
+    usable = [str(core) for core in sorted(os.sched_getaffinity(0))]
+    for cores in (usable[0], ",".join(usable[:2])):
         runs = []
-        for _ in range(3):
+        for _ in range(COLD_SYNCS):
             shutil.rmtree(project.state, ignore_errors=True)
             runs.append(measured_sync(project, ["taskset", "--cpu-list", cores]))
         report(f"cold sync of the HTML on cores {cores}", *min(runs, key=lambda run: run[1]))
@@ -59,7 +76,7 @@ def syncs(root: Path, sites: list[Path], pdfs: Path) -> None:
 
 
 def save_delays(
-    project: Project, name: str, saves: int = SAVES, places: Sequence[str] = ("docs/saved.html",)
+    project: Project, name: str, saves: int, places: Sequence[str] = ("docs/saved.html",)
 ) -> None:
     """Saves a page in each of `places` in turn. A `{}` in one stands for the save's number."""
     delays = []
@@ -88,12 +105,11 @@ def saves(root: Path, pdfs: Path) -> None:
     project.source("pdfs")
     try:
         daemon = project.start()
-        save_delays(project, "idle")
+        save_delays(project, "idle", SAVES)
         for copy in range(10):
             shutil.copytree(pdfs, root / f"pdfs/{copy}")
-        wait_for(lambda: daemon.metric("atlasd_pending_files", source="pdfs"))
-        save_delays(project, "during a backfill of PDFs")
-        assert daemon.metric("atlasd_pending_files", source="pdfs"), "the backfill ended too soon"
+        with during_backfill(daemon, "pdfs"):
+            save_delays(project, "during a backfill of PDFs", SAVES)
     finally:
         project.close()
 

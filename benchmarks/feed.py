@@ -21,8 +21,10 @@ from urllib.parse import quote
 
 import requests
 
+from benchmarks.daemon import during_backfill
 from benchmarks.endurance import WORDS
-from tests.harness import ATLASD, Daemon, Project, page, wait_for
+from benchmarks.measuring import cpu_so_far
+from tests.harness import ATLASD, Daemon, Project, page
 
 PER_FILE = 500
 REQUESTS = 300
@@ -67,11 +69,6 @@ def peak_mb(pid: int) -> float:
     return int(status.split("VmHWM:")[1].split()[0]) / 1024
 
 
-def cpu_seconds(pid: int) -> float:
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-
 def report(name: str, count: int, seconds: float, cpu: float, memory: float) -> None:
     rates = f"{count / seconds:,.0f} documents/s, {count / cpu:,.0f} per CPU-second"
     print(f"{name}: {rates}, peak {memory:.0f} MB, load {os.getloadavg()[0]:.1f}", flush=True)
@@ -82,8 +79,8 @@ def command(project: Project, count: int, name: str, *arguments: object) -> None
     started, memory, cpu = time.perf_counter(), 0.0, 0.0
     with subprocess.Popen(line, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
-            with suppress(IndexError):  # it has just ended
-                cpu, memory = cpu_seconds(process.pid), peak_mb(process.pid)
+            with suppress(IndexError, OSError):  # it has just ended
+                cpu, memory = cpu_so_far([process.pid]), peak_mb(process.pid)
             time.sleep(0.02)
     assert process.returncode == 0
     report(name, count, time.perf_counter() - started, cpu, memory)
@@ -98,12 +95,12 @@ def session_for(token: Path) -> requests.Session:
 
 def http_feed(daemon: Daemon, session: requests.Session, name: str) -> None:
     pid, url = daemon.process.pid, daemon.url
-    started, before = time.perf_counter(), cpu_seconds(pid) + time.process_time()
+    started, before = time.perf_counter(), cpu_so_far([pid]) + time.process_time()
     count, answer = 0, {"cursor": 0, "more": True}
     while answer["more"]:
         answer = json.loads(session.get(f"{url}/v1/changes?after={answer['cursor']}").content)
         count += len(answer["changes"])
-    cpu = cpu_seconds(pid) + time.process_time() - before  # the consumer's counts too
+    cpu = cpu_so_far([pid]) + time.process_time() - before  # the consumer's counts too
     report(name, count, time.perf_counter() - started, cpu, peak_mb(pid))
 
 
@@ -135,9 +132,8 @@ def over_http(project: Project, count: int) -> None:
         paragraphs = "".join(f"<p>{text}</p>" for text in article(chance).split("\n\n"))
         project.write(f"staged/{number}.html", page(paragraphs * 5))
     (project.root / "staged").rename(project.root / "backfill/pages")
-    wait_for(lambda: daemon.metric("atlasd_files", source="backfill", state="indexed"), 120)
-    delays(session, "one document, during a backfill", any_document, REQUESTS)
-    assert daemon.metric("atlasd_pending_files", source="backfill"), "the backfill ended too soon"
+    with during_backfill(daemon, "backfill"):
+        delays(session, "one document, during a backfill", any_document, REQUESTS)
 
 
 def main() -> None:

@@ -1,31 +1,21 @@
-"""What the speed table leaves out: Office files that people saved, and a long sheet's memory.
+"""The CPU time and peak memory of `atlasd parse` on a long sheet.
 
-    python benchmarks/office.py FOLDER
-
-Needs the `markitdown` and `dev` extras. atlasd runs its whole pipeline, redaction included.
+python benchmarks/office.py
 """
 
-import argparse
 import os
 import subprocess
 import sys
 import tempfile
-import time
-import timeit
 from datetime import date, timedelta
-from functools import partial
 from pathlib import Path
 
-import anydoc
 import xlsxwriter
 
-import atlasd
-
-ROUNDS = 5
 ROWS = 200_000
 
 
-def sheet_memory():
+def main():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "orders.xlsx")
         write_sheet(path)
@@ -53,24 +43,5 @@ def write_sheet(path):
             sheet.write_row(n, 0, [n, *names, day, *figures, f"Deliver to gate {n % 40} by noon"])
 
 
-def time_files(folder):
-    from markitdown import MarkItDown
-
-    readers = atlasd.load_document, anydoc.to_markdown, MarkItDown().convert
-    print(f"{'CPU ms':10}{'atlasd':>12}{'anydoc':>12}{'MarkItDown':>12}")
-    for suffix in ("docx", "pptx", "xlsx"):
-        paths = sorted(folder.rglob(f"*.{suffix}"))
-        totals = (sum(best_time(partial(read, path)) for path in paths) for read in readers)
-        print(f"{len(paths):3} {suffix:6}" + "".join(f"{1000 * total:12.0f}" for total in totals))
-
-
-def best_time(read):
-    return min(timeit.repeat(read, "gc.enable()", time.process_time, repeat=ROUNDS, number=1))
-
-
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
-    sheet_memory()
-    time_files(folder)
+    main()

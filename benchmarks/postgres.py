@@ -17,7 +17,7 @@ from pathlib import Path
 
 from atlasd.config import load_config
 from atlasd.store.database import open_writer
-from benchmarks.daemon import default_project, save_delays
+from benchmarks.daemon import SAVES, default_project, save_delays
 from benchmarks.feed import article
 from benchmarks.measuring import cpu_so_far, run_measured
 from tests.harness import ATLASD, Project, children, wait_for
@@ -91,7 +91,7 @@ def main() -> None:
                         commands(project)
                         if corpus == "articles" and not options.no_daemon:
                             project.start()
-                            save_delays(project, "idle")
+                            save_delays(project, "idle", SAVES)
                             if project.server:
                                 takeovers(project)
                     finally:

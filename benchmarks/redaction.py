@@ -1,21 +1,18 @@
-"""Recall, precision, wrong hits and speed of redaction, beside Presidio's patterns if installed.
+"""Recall, precision and wrong hits of redaction, beside Presidio's patterns if installed.
 
-python benchmarks/redaction.py LABELLED.json CLEAN_FOLDER [--hits]
+python -m benchmarks.redaction LABELLED.json CLEAN_FOLDER [--hits]
 """
 
 import argparse
 import json
-import time
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
-from atlasd import markdown
-from atlasd.document import Document
-from atlasd.redact import redact, redact_text
 from atlasd.redact.finder import Finder
 from atlasd.rules.redaction import RedactRules
+from benchmarks.table.calls import presidio_recognisers
 
 KINDS = {
     "CREDIT_CARD": "card",
@@ -25,7 +22,6 @@ KINDS = {
     "US_SSN": "ssn",
     "IP_ADDRESS": "ip",
 }
-PEER_SAMPLE = 10  # the peer reads one file in so many
 Find = Callable[[str], list[tuple[int, int, str]]]
 
 
@@ -43,14 +39,7 @@ def atlasd_finder(rules: RedactRules) -> Find:
 
 
 def presidio_finder() -> Find:
-    """Its pattern recognisers alone, with no language model and no score threshold."""
-    import tldextract
-    from presidio_analyzer import predefined_recognizers as known
-
-    # By default it downloads a newer list of domain endings.
-    tldextract.extract = tldextract.TLDExtract(suffix_list_urls=(), cache_dir=None)
-    names = ("CreditCard", "Phone", "Email", "Iban", "UsSsn", "Ip")
-    recognisers = [getattr(known, f"{name}Recognizer")() for name in names]
+    recognisers = presidio_recognisers("Ip")
     return lambda text: [
         (hit.start, hit.end, KINDS[hit.entity_type])
         for recogniser in recognisers
@@ -79,20 +68,6 @@ def print_accuracy(name: str, find: Find, corpus: Path) -> None:
     print(f"{name}: recall {recall:.3f}, precision {right / hits:.3f} ({by_kind})")
 
 
-def as_document(text: str) -> Document:
-    paragraphs = [part.strip() for part in text.split("\n\n") if part.strip()]
-    blocks = tuple(markdown.paragraph(markdown.escape(part)) for part in paragraphs)
-    return Document("docs/a.txt", "a", "docs", "a.txt", "A", None, "2026-01-01", [], {}, blocks)
-
-
-def print_speed(name: str, texts: list[str], run: Callable[[], Iterable[object]]) -> None:
-    next(iter(run()))  # compiles the patterns
-    start = time.process_time()
-    list(run())
-    seconds = time.process_time() - start
-    print(f"{name}: {sum(len(text.encode()) for text in texts) / seconds / 1e6:.1f} MB/CPU-s")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="texts and spans, as in presidio-research")
@@ -101,22 +76,17 @@ def main() -> None:
     arguments = parser.parse_args()
     paths = sorted(p for p in arguments.clean.rglob("*") if p.suffix in (".txt", ".rst", ".md"))
     texts = [path.read_text("utf-8", "replace") for path in paths]
-    rules = RedactRules()
 
     print_accuracy("atlasd", atlasd_finder(RedactRules(builtin=("ip",))), arguments.corpus)
-    find = atlasd_finder(rules)
+    find = atlasd_finder(RedactRules())
     hits = Counter((kind, text[start:end]) for text in texts for start, end, kind in find(text))
     print(f"atlasd: hits in {len(texts)} files:", dict(Counter(k for k, _ in hits.elements())))
     for (kind, value), count in sorted(hits.items()) if arguments.hits else ():
         print(f"  {kind} {value!r} x{count}")
-    print_speed("atlasd, plain text", texts, lambda: (redact_text(t, rules) for t in texts))
-    documents = [as_document(text) for text in texts]
-    print_speed("atlasd, documents", texts, lambda: (redact(d, rules) for d in documents))
-
     if find_spec("presidio_analyzer"):
-        presidio, sample = presidio_finder(), texts[::PEER_SAMPLE]
-        print_accuracy("Presidio", presidio, arguments.corpus)
-        print_speed("Presidio, plain text", sample, lambda: map(presidio, sample))
+        print_accuracy("Presidio", presidio_finder(), arguments.corpus)
+    else:
+        print("Presidio: not installed")
 
 
 if __name__ == "__main__":

@@ -72,7 +72,7 @@ def cold_sync(folder):
         with open_reader(setup.config) as store:
             listed = [file for file in reports.list_files(store) if file.documents]
             with store.reading() as db:
-                stamps = files.stamps(db, "s")
+                stamps = dict(files.stamps(db, "s"))
     site, started = plans_of(setup, None)["s"].site, cpu()
     for path, stamp in stamps.items():
         jobs.parse_file(site, jobs.ParseJob(path, stamp), lambda: None)

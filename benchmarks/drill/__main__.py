@@ -119,4 +119,5 @@ def main():
             print(f"{total['harmless_alerts']} of these were flagged all the same.")
 
 
-main()
+if __name__ == "__main__":
+    main()

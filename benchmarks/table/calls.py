@@ -11,6 +11,7 @@ import sys
 import time
 
 CHUNK_CHARS = 2000
+NOT_INSTALLED = 69  # the exit code
 
 
 def _each(convert):
@@ -122,15 +123,19 @@ def json_records():
     return _each(read)
 
 
-def presidio():
-    """Its patterns alone, with no language model."""
+def presidio_recognisers(*more):
+    """Its patterns alone, with no language model and no score threshold."""
     import tldextract
     from presidio_analyzer import predefined_recognizers as known
 
     # By default it downloads a newer list of domain endings.
     tldextract.extract = tldextract.TLDExtract(suffix_list_urls=(), cache_dir=None)
-    names = ("CreditCard", "Phone", "Email", "Iban", "UsSsn")
-    recognisers = [getattr(known, f"{name}Recognizer")() for name in names]
+    names = ("CreditCard", "Phone", "Email", "Iban", "UsSsn", *more)
+    return [getattr(known, f"{name}Recognizer")() for name in names]
+
+
+def presidio():
+    recognisers = presidio_recognisers()
 
     def redact(text):
         hits = [hit for r in recognisers for hit in r.analyze(text, r.supported_entities, None)]
@@ -177,7 +182,11 @@ def _cpu():
 
 
 def main(name, first, *folders):
-    call = globals()[name]()
+    try:
+        call = globals()[name]()
+    except ModuleNotFoundError as error:
+        print(error, file=sys.stderr)
+        sys.exit(NOT_INSTALLED)
     texts = call(first)
     if not folders:
         sys.stdout.buffer.write("\n".join(texts).encode())

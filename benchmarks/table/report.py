@@ -1,7 +1,9 @@
 """Measures a job, and writes its lines of the table."""
 
 from collections.abc import Iterator, Sequence
+from subprocess import CalledProcessError
 
+from benchmarks.table.calls import NOT_INSTALLED
 from benchmarks.table.interfaces import Bench, Interface
 from benchmarks.table.jobs import Job
 
@@ -28,12 +30,23 @@ def lines(job: Job, bench: Bench) -> Iterator[str]:
                 raise ValueError(f"{name}, {given.label}: {fault}")
         return [run.cpu for run in runs]
 
-    commands = {peer.name: measured(peer.name, peer.command) for peer in job.peers}
-    apis = {peer.name: measured(peer.name, peer.api) for peer in job.peers if peer.api}
+    commands, apis, absent = {}, {}, []
+    for peer in job.peers:
+        try:
+            commands[peer.name] = measured(peer.name, peer.command)
+        except (FileNotFoundError, CalledProcessError) as error:
+            if isinstance(error, CalledProcessError) and error.returncode != NOT_INSTALLED:
+                raise
+            absent.append(f"{peer.name}: not installed")
+            continue
+        if peer.api:
+            apis[peer.name] = measured(peer.name, peer.api)
     sync, cli, api, http = (measured(n, getattr(job, n)) for n in ("sync", "cli", "api", "http"))
     for size, given in enumerate(bench.sizes):
         (first, command), (second, call) = _fastest(commands, size), _fastest(apis, size)
-        names = " / ".join(dict.fromkeys(filter(None, (first, second)))) or "none does this"
+        names = (
+            " / ".join(dict.fromkeys(filter(None, (first, second, *absent)))) or "none does this"
+        )
         cells = [_milliseconds(command), *(_cell(each, size, command) for each in (sync, cli))]
         cells += [_milliseconds(call), *(_cell(each, size, call) for each in (api, http))]
         yield _line(["" if size else job.title, given.label, names, *cells])
