@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
 
 from tests.cluster.running import free_port
@@ -16,10 +17,10 @@ from tests.support import require
 
 COPIED = ("examples", "monitoring", "systemd", "benchmarks")
 COPIED_FILES = ("Makefile", "pyproject.toml", "constraints.txt")
-# With the stand-ins, atlasd and dask, these are all that a sample can call.
+# With the stand-ins, atlasd, dask and PostgreSQL's, these are all that a sample can call.
 PROGRAMS = (
-    *("bash", "cat", "cp", "grep", "install", "ln", "sed", "sleep", "touch"),
-    *("curl", "make", "openssl", "prometheus", "setfacl"),
+    *("bash", "cat", "cp", "grep", "install", "ln", "rm", "sed", "sleep", "touch"),
+    *("curl", "make", "openssl", "prometheus", "promtool", "setfacl"),
 )
 PORTS = ("9846", "9090", "9000", "8786")
 OWN_SOURCE = "  - {name: docs, path: ./site, rules: ./site.rules.yaml}\n"
@@ -72,6 +73,7 @@ class Stage:
         self.env = {
             "PATH": str(root / "bin"),
             "REAL_PATH": os.environ["PATH"],
+            "REAL_TMPDIR": tempfile.gettempdir(),
             "PYTHONPATH": f"{CHECKOUT}:{root}/bin",
             "STRAY_ADDRESSES": str(root / "stray.log"),
             "HOME": str(root),
@@ -91,9 +93,9 @@ class Stage:
         script = f'#!/bin/sh\nexec {shlex.join(map(str, command))} "$@"\n'
         self.write(f"bin/{name}", script).chmod(0o755)
 
-    def write(self, name, text):
+    def write(self, name, content):
         (file := self.root / name).parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(text, "utf-8")
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
         return file
 
     def localised(self, text):
@@ -128,7 +130,7 @@ class Stage:
                 start_new_session=True,
             )
         self.shells.append(shell)
-        shell.communicate(typed.encode(), timeout=180)
+        shell.communicate(typed.encode(), timeout=900)
         assert shell.returncode == 0 or not check, f"{script}\n{errors.read_text()}"
         return out.read_text("utf-8")
 

@@ -5,19 +5,23 @@ The stage calls `python standins.py PROGRAM ARGUMENTS` for each program in `STAN
 
 import argparse
 import os
-import runpy
 import sys
 import tomllib
 from pathlib import Path
-from unittest.mock import Mock
 
 CHECKOUT = Path(__file__).parents[2]
-PEERS = Path("installed-peers.txt")
 
 # Blocks that are left out, by page and language.
 NOT_RUN = {
     ("docs/architecture.md", "text"): "a diagram",
     ("docs/postgres.md", "sql"): "tests/store/test_postgres.py runs them",
+}
+# The same for code in the running text that starts with the name of a program.
+NOT_RUN_INLINE = {
+    "make lint": "it checks the checkout, not a stage; .ci/run runs it",
+    "pip install tidewatch": "a quotation from the example site",
+    'python title="boil.py"': "the opening line of a code block",
+    "ssh user@host": "text that redaction leaves alone",
 }
 
 
@@ -34,8 +38,6 @@ def pip(*arguments):
         name, _, extras = wanted.removesuffix("]").partition("[")
         assert name != "atlasd", "atlasd is installed from its checkout, as `.`"
         assert not extras or set(extras.split(",")) <= project["optional-dependencies"].keys()
-        with PEERS.open("a") as peers:
-            print(name.replace("-", "_"), file=peers)
 
 
 def apt(command, *packages):
@@ -47,33 +49,18 @@ def python(*arguments):
     """Runs, but for two uses.
 
     A new environment would stay empty without a registry, so it gets the stage's programs.
-    Benchmarks take minutes, peers and corpora, so they stop once their arguments are parsed.
+    A benchmark takes minutes, so it runs at the size that tiny_benchmarks.py gives it.
     """
     match arguments:
         case ("-m", "venv", folder):
             Path(folder).mkdir(parents=True)
             Path(folder, "bin").symlink_to(os.environ["PATH"])
-        case ("-m", module, *rest) if module.startswith("benchmarks."):
-            _start_benchmark(module.replace(".", "/"), rest)
-        case (script, *rest) if script.startswith("benchmarks/"):
-            path = CHECKOUT / script
-            sys.path[0] = str(path if path.is_dir() else path.parent)
-            _start_benchmark(script.removesuffix(".py"), rest)
+        case ("-m", name, *rest) | (name, *rest) if name.startswith("benchmarks"):
+            from tests.docs import tiny_benchmarks
+
+            tiny_benchmarks.run(name, rest)
         case _:
             os.execv(sys.executable, [sys.executable, *arguments])
-
-
-def _start_benchmark(name, arguments):
-    path = CHECKOUT / name
-    script = path / "__main__.py" if path.is_dir() else path.with_suffix(".py")
-    if ".parse_args(" not in script.read_text():  # nothing would stop it
-        assert not arguments
-        compile(script.read_text(), script, "exec")
-        return
-    sys.modules |= {peer: Mock() for peer in PEERS.read_text().split()} if PEERS.exists() else {}
-    parse = argparse.ArgumentParser.parse_args
-    argparse.ArgumentParser.parse_args = lambda parser: (parse(parser, arguments), sys.exit())
-    runpy.run_path(str(script), run_name="__main__")
 
 
 def pytest(*arguments):
@@ -89,7 +76,7 @@ def sudo(*arguments):
 
 def systemctl(command, *arguments):
     """It changes the machine's services. A unit must be shipped, and to be enabled, installed."""
-    assert command in ("daemon-reload", "enable", "restart", "status")
+    assert command in ("daemon-reload", "edit", "enable", "restart", "status")
     folder = Path("etc/systemd/system") if command == "enable" else CHECKOUT / "systemd"
     for unit in set(arguments) - {"--now", "grafana-server"}:
         assert (folder / f"{unit}.service").exists(), unit

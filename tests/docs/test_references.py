@@ -12,7 +12,7 @@ from atlasd.config import Config, Source
 from atlasd.failure import Reason
 from atlasd.flags import Flag, State
 from atlasd.parsers.registry import PARSERS
-from tests.docs.manual import CHECKOUT, PAGES, anchors, code_spans, links, select
+from tests.docs.manual import CHECKOUT, PAGES, anchors, code_spans, links, samples, select
 
 PROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())
 CLI = typer.main.get_command(app)
@@ -37,6 +37,14 @@ def test_every_page_is_in_an_index():
     indexes = [page for page in PAGES if page.endswith("README.md")]
     linked = {target(page, link) for page in indexes for link in links(page)}
     assert [page for page in PAGES[1:] if (CHECKOUT / page).resolve() not in linked] == []
+
+
+def test_every_benchmark_is_shown_and_so_is_run():
+    scripts = [sample.text for page in PAGES for sample in samples(page)]
+    shown = re.findall(r"benchmarks[./](\w+)", "".join(scripts))
+    files = [*CHECKOUT.glob("benchmarks/*.py"), *CHECKOUT.glob("benchmarks/*/__main__.py")]
+    names = {file.relative_to(CHECKOUT).with_suffix("").parts[1] for file in files}
+    assert names - set(shown) == {"measuring", "table"}  # a library, and `make bench`
 
 
 def mistakes(line):

@@ -1,8 +1,9 @@
-"""Follows each page from top to bottom, as a reader would, and runs every block on it."""
+"""Follows each page as a reader would, and runs every block and command on it."""
 
 import doctest
 import json
 import re
+import shutil
 import subprocess
 import tomllib
 from importlib.util import find_spec
@@ -13,20 +14,26 @@ import yaml
 import atlasd
 from atlasd.config import Config, load_setup
 from atlasd.rules import ConfigError, load_rules
-from tests.docs.manual import PAGES, Sample, samples
-from tests.docs.stage import Stage
-from tests.docs.standins import NOT_RUN
+from tests.docs import corpora
+from tests.docs.manual import PAGES, Sample, code_spans, samples
+from tests.docs.stage import PROGRAMS, Stage
+from tests.docs.standins import NOT_RUN, NOT_RUN_INLINE, STANDINS
 from tests.harness import page as html_page
 from tests.office.making import report
 from tests.postgres import PASSWORD, Server, programs
 from tests.support import missing, require
 
+POSTGRES_PROGRAMS = ("createuser", "createdb", "pg_dump", "psql")
 # A sample that has these words needs that library.
 LIBRARIES = {
     "use: docling": "docling",
     "loaders.langchain": "langchain_core",
     "loaders.llamaindex": "llama_index",
     "dask scheduler": "distributed",
+    "benchmarks.cluster": "distributed",
+    "benchmarks.retrieval": "fastembed",
+    "benchmarks/ocr": "tesserocr",
+    "make -s bench": "tesserocr",
 }
 
 
@@ -101,8 +108,10 @@ RUNNERS = {
 def prepare(stage, page, request):
     """What a page takes for granted."""
     match page.removeprefix("docs/").removesuffix(".md"):
-        case "install" | "reliability":
+        case "install":
             stage.shell("atlasd sync")
+        case "reliability":
+            first_sync(stage)
         case "console":
             stage.shell("atlasd run")
         case "feed":
@@ -132,10 +141,31 @@ def prepare(stage, page, request):
         case "formats/plugins":
             (stage.root / "contracts").mkdir()
             (stage.root / "contracts/a.docx").write_bytes(report())
-        case "benchmarks/office":
-            twin = stage.write("twins/md/a.md", "# Tides\n\nHigh water is at noon.")
-            (folder := stage.root / "twins/docx").mkdir()
-            subprocess.run([require("pandoc"), twin, "-o", folder / "a.docx"], check=True)
+        case name if name.startswith("benchmarks/"):
+            corpora.supply(stage, name.removeprefix("benchmarks/"))
+
+
+def conclude(stage, page):
+    """What must hold once a page has been followed."""
+    match page.removeprefix("docs/").removesuffix(".md"):
+        case "reliability":
+            assert_restored(stage)
+        case "postgres":
+            stage.env["ATLASD_DATABASE_URL"] = "postgresql://atlasd@127.0.0.1/restored"
+            assert_restored(stage)
+        case "benchmarks/html":
+            assert "pip install" in (stage.root / "OUT/intranet/install.html.md").read_text("utf-8")
+
+
+def first_sync(stage):
+    stage.shell("atlasd sync\natlasd export >first-export\natlasd changes >first-changes")
+
+
+def assert_restored(stage):
+    """It has the documents of the first sync, and refuses the cursors from then."""
+    assert stage.shell("atlasd export") == (stage.root / "first-export").read_text("utf-8") != ""
+    last = json.loads((stage.root / "first-changes").read_bytes().splitlines()[-1])
+    assert "from 0" in stage.shell(f"! atlasd changes --after {last['seq']} 2>&1")
 
 
 def new_server(stage, request):
@@ -143,9 +173,9 @@ def new_server(stage, request):
     server = Server()
     request.addfinalizer(server.close)
     server.sql("DROP ROLE atlasd")
-    for name in ("createuser", "createdb"):
+    for name in POSTGRES_PROGRAMS:
         stage.provide(name, programs() / name)
-    stage.shell("atlasd sync")
+    first_sync(stage)
     stage.env |= {"PGHOST": "127.0.0.1", "PGPORT": str(server.port)}
     stage.env |= {"PGUSER": "admin", "PGPASSWORD": PASSWORD}
     stage.env["ATLASD_DATABASE_URL"] = "postgresql://atlasd@127.0.0.1/atlasd"
@@ -164,15 +194,28 @@ def run(stage, page, sample):
     runner(stage, sample.text)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if samples(page)])
+def inline_commands(page):
+    """Those of other programs. test_references.py checks atlasd's own, which have placeholders."""
+    known = {*PROGRAMS, *POSTGRES_PROGRAMS, *STANDINS, "dask", "time"}
+    return [
+        Sample("sh", span)
+        for span in code_spans(page)
+        if (program := re.match(r"(?!atlasd )([a-z][\w-]*) ", span))
+        and (program[1] in known or shutil.which(program[1]))
+        and span not in NOT_RUN_INLINE
+    ]
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if samples(p) or inline_commands(p)])
 def test_every_sample_runs(stage, page, request):
     prepare(stage, page, request)
     lacking = []
-    for sample in samples(page):
+    for sample in samples(page) + inline_commands(page):
         needed = [name for words, name in LIBRARIES.items() if words in sample.text]
         lacking += (absent := [name for name in needed if not find_spec(name)])
         if not absent and (page, sample.language) not in NOT_RUN:
             run(stage, page, sample)
+    conclude(stage, page)
     if lacking:
         missing(f"{' and '.join(lacking)} for one sample; the others ran")
 
@@ -184,7 +227,7 @@ def test_every_sample_runs(stage, page, request):
         Sample("sh", "atlasd check --jsno\natlasd --version"),
         Sample("sh", "no-such-program"),
         Sample("sh", "pip install '.[orc]'"),
-        Sample("sh", "python -m benchmarks.slack --chanels 2"),
+        Sample("sh", "python -m benchmarks.slack --chanels"),
         Sample("console", "$ atlasd --version\natlasd 0.0\n"),
         Sample("yaml", "junk: {clases: [a]}"),
         Sample("python", "from atlasd import load_documnet"),
