@@ -115,10 +115,9 @@ def settings(path: Path | None) -> "Config":
 
 
 @contextmanager
-def existing_store(path: Path | None) -> Iterator["Store"]:
+def existing_store(config: "Config") -> Iterator["Store"]:
     from atlasd.store.database import open_reader
 
-    config = settings(path)
     with store_errors(), open_reader(config) as store:
         yield store
 

@@ -32,11 +32,12 @@ def console(
 
     if url and not url.startswith(("http://", "https://")):
         fail("--url starts with http:// or https://", BAD_USAGE)
-    with existing_store(config) as store, store.reading() as db:
+    given = settings(config)
+    with existing_store(given) as store, store.reading() as db:
         address = facts.get(db, passes.ADDRESS_FACT)
         if not (address and store.has_writer()):
             fail("the daemon serves the console, and is not running; start it with `atlasd run`")
-    path = settings(config).state_dir / tokens.MAIN
+    path = given.state_dir / tokens.MAIN
     try:
         key = hashlib.sha256(tokens.read_secret(path).encode()).digest()
     except (OSError, ValueError) as error:

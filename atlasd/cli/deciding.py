@@ -1,8 +1,7 @@
 """The commands with which an operator decides: `accept` and `deletions`."""
 
 import time
-from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -22,6 +21,9 @@ from atlasd.cli.common import (
     store_errors,
 )
 from atlasd.flags import Flag
+
+if TYPE_CHECKING:
+    from atlasd.config import Config
 
 PATIENCE = 10.0  # seconds to wait for the daemon to carry out a request
 
@@ -48,12 +50,13 @@ def accept(
     for name in flag or ():
         check_choice("flag", name, Flag)
     wanted = Acceptance([source] if source else [], ids or [], flag or [])
-    with existing_store(config) as store, store.reading() as db:
+    given = settings(config)
+    with existing_store(given) as store, store.reading() as db:
         check_choice("source", source, all_sources(db))
         flagged, waiting = acceptable(db, wanted)
     accepted = sorted({row.id for row, _, _ in flagged} | {row.id for row in waiting})
     if accepted:
-        _request(config, ACCEPT, wanted._asdict())
+        _request(given, ACCEPT, wanted._asdict())
     elif ids:
         fail("nothing with these ids is flagged; `atlasd files` lists the flags")
     if as_json:
@@ -72,7 +75,7 @@ def list_deletions(
     """List the deletions that are held, or confirm them."""
     context.obj = config, source
     if context.invoked_subcommand is None:
-        held = _held(config, source)
+        held = _held(settings(config), source)
         if as_json:
             emit_json({"id": file_id, "source": file_id.partition("/")[0]} for file_id in held)
         else:
@@ -92,17 +95,17 @@ def confirm(
     """Delete the documents whose deletion is held, in one source or in all."""
     from atlasd.sync.requests import CONFIRM_DELETIONS
 
-    config, source = config or context.obj[0], name or source or context.obj[1]
-    held = _held(config, source)
+    given = settings(config or context.obj[0])
+    held = _held(given, name or source or context.obj[1])
     if sources := sorted({file_id.partition("/")[0] for file_id in held}):
-        _request(config, CONFIRM_DELETIONS, {"sources": sources})
+        _request(given, CONFIRM_DELETIONS, {"sources": sources})
     if as_json:
         emit_json([{"deleted": len(held)}])
     else:
         emit([f"{len(held)} deleted"])
 
 
-def _held(config: Path | None, source: str | None) -> list[str]:
+def _held(config: "Config", source: str | None) -> list[str]:
     from atlasd.store.files import all_sources
     from atlasd.sync.requests import held_files
 
@@ -113,14 +116,13 @@ def _held(config: Path | None, source: str | None) -> list[str]:
         return sorted(file.id for row in chosen for file in held_files(db, row))
 
 
-def _request(path: Path | None, action: str, arguments: dict[str, Any]) -> None:
+def _request(config: "Config", action: str, arguments: dict[str, Any]) -> None:
     """Leaves a request for the store's writer, and becomes the writer if there is none."""
     from atlasd.store import requests
     from atlasd.store.database import StoreBusy, open_reader, open_writer
     from atlasd.sync.chores import Purger
     from atlasd.sync.requests import carry_out
 
-    config = settings(path)
     with store_errors(), open_reader(config, "rw") as store:
         with store.writing() as db:
             number = requests.leave(db, action, arguments)

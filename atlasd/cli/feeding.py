@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -20,6 +20,9 @@ from atlasd.cli.common import (
     settings,
 )
 from atlasd.document import CHUNK_CHARS, Document
+
+if TYPE_CHECKING:
+    from atlasd.config import Config
 
 FOLLOW_EVERY, RETRY_EVERY = 0.05, 1.0  # seconds
 
@@ -42,9 +45,9 @@ def export(
     if out and (chunks or max_chars):
         fail("chunks go to stdout; leave out --out", BAD_USAGE)
     if out:
-        _export_tree(config, out)
+        _export_tree(settings(config), out)
         return
-    with existing_store(config) as store:
+    with existing_store(settings(config)) as store:
         if chunks or max_chars:
             documents = (Document.from_dict(json.loads(each)) for each in served.served(store))
             size = max_chars or CHUNK_CHARS
@@ -68,7 +71,7 @@ def changes(
             after = entry.seq
             yield entry.to_json()
 
-    with existing_store(config) as store:
+    with existing_store(settings(config)) as store:
         emit(lines())
         away = False
         while follow:
@@ -84,10 +87,10 @@ def changes(
                 away = True
 
 
-def _export_tree(config: Path | None, out: Path) -> None:
+def _export_tree(config: "Config", out: Path) -> None:
     from atlasd.tree import write_tree
 
-    sources = settings(config).sources
+    sources = config.sources
     for source in sources:
         watched = source.path.resolve()
         for written in (out.resolve() / each.name for each in sources):

@@ -18,6 +18,7 @@ from atlasd.cli.common import (
     existing_store,
     fail,
     harmless,
+    settings,
     table,
 )
 from atlasd.flags import Flag, State
@@ -39,7 +40,7 @@ def files(
 
     check_choice("state", state, State)
     check_choice("flag", flag, Flag)
-    with existing_store(config) as store:
+    with existing_store(settings(config)) as store:
         with store.reading() as db:
             check_choice("source", source, all_sources(db))
         found = reports.list_files(store, source=source, state=state, flag=flag)
@@ -59,7 +60,7 @@ def show(
     from atlasd.store import reports, served
 
     id_ = valid_unicode(id_)
-    with existing_store(config) as store:
+    with existing_store(settings(config)) as store:
         with store.reading() as db:
             document = served.document(db, id_)
             similar = [] if document else served.similar_ids(db, id_)
@@ -79,7 +80,7 @@ def status(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     """Show each source's health, and what needs attention."""
     from atlasd.store import facts, listing, reports, served
 
-    with existing_store(config) as store:
+    with existing_store(settings(config)) as store:
         with store.reading() as db:
             figures, seq = reports.figures(db), served.end(db)
             sources = listing.sources(db) if as_json else []

@@ -64,6 +64,7 @@ def reset_cursors(config: ConfigOption = None) -> None:
     from atlasd.store import views
     from atlasd.store.database import open_writer
 
-    with existing_store(config), open_writer(settings(config)) as store, store.writing() as db:
+    given = settings(config)
+    with existing_store(given), open_writer(given) as store, store.writing() as db:
         views.renumber(db)
     complain("Every cursor that was handed out is refused from now on.")
