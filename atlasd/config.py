@@ -4,17 +4,20 @@ import ipaddress
 import os
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from atlasd.rules import ConfigError, Problem, Rules, load_rules
 from atlasd.rules.values import Glob, Location, Many, Name, Section, Word
 from atlasd.rules.yamlfile import YamlFile, read_yaml
+
+if TYPE_CHECKING:
+    from ssl import SSLContext
 
 ENV_PREFIX = "ATLASD_"
 SERVICE_CONFIG = Path("/etc/atlasd/config.yaml")
@@ -61,6 +64,17 @@ def _check_database_url(url: str) -> str:
             "with any @, /, ? or % in the password written as %40, %2F, %3F or %25"
         )
     return url
+
+
+@contextmanager
+def _explaining(what: object, if_unfit: str) -> Iterator[None]:
+    from ssl import SSLError
+
+    try:
+        yield
+    except OSError as error:
+        why = if_unfit if isinstance(error, SSLError) else error.strerror
+        raise ValueError(f"cannot use {what}: {why}") from None
 
 
 def usable_cpus() -> int:
@@ -113,6 +127,12 @@ class Tls(Section):
     """The certificate chain, as PEM."""
     key: Location
     """Its private key, as PEM without a password."""
+
+    def load_into(self, context: "SSLContext") -> None:
+        """Raises `ValueError`, with a sentence for the operator."""
+        what = f"{self.cert} with the key {self.key}"
+        with _explaining(what, "not PEM, not a pair, or with a password"):
+            context.load_cert_chain(self.cert, self.key, password="")  # never ask on the terminal
 
 
 class ClusterTls(Tls):
@@ -271,14 +291,12 @@ def _cluster_problems(file: YamlFile, cluster: Cluster) -> Iterator[Problem]:
 
         context, key = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT), "ca"
         try:
-            context.load_verify_locations(tls.ca)
+            with _explaining(tls.ca, "not PEM"):
+                context.load_verify_locations(tls.ca)
             key = "cert"
-            context.load_cert_chain(tls.cert, tls.key, password="")
-        except OSError as error:
-            what = tls.ca if key == "ca" else f"{tls.cert} with the key {tls.key}"
-            why = "not PEM, not a pair, or with a password" if key == "cert" else "not PEM"
-            why = why if isinstance(error, ssl.SSLError) else str(error.strerror)
-            yield file.problem(("cluster", "tls", key), f"cannot use {what}: {why}")
+            tls.load_into(context)
+        except ValueError as error:
+            yield file.problem(("cluster", "tls", key), str(error))
 
 
 def _token_problems(file: YamlFile, config: Config) -> Iterator[Problem]:

@@ -70,9 +70,7 @@ class Server:
 def _context(tls: Tls) -> ssl.SSLContext:
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     try:
-        context.load_cert_chain(tls.cert, tls.key, password="")  # never ask on the terminal
-    except OSError as error:
-        unfit = "expected a PEM certificate and its own key, without a password"
-        cause = unfit if isinstance(error, ssl.SSLError) else error.strerror
-        raise ListenError(f"cannot use {tls.cert} and {tls.key} for TLS: {cause}") from None
+        tls.load_into(context)
+    except ValueError as error:
+        raise ListenError(f"tls: {error}") from None
     return context

@@ -57,7 +57,7 @@ def test_tls(project):
     subprocess.run([require("openssl"), *options.split(), *names], check=True, capture_output=True)
     project.configure(tls={"cert": "cert.pem", "key": "cert.pem"})
     refused = project.cli("run")
-    assert (refused.returncode, "its own key" in refused.stderr) == (1, True)
+    assert (refused.returncode, "not a pair" in refused.stderr) == (1, True)
 
     project.configure(tls={"cert": "cert.pem", "key": "key.pem"})
     plain, token = project.start().url, project.state / "token"
