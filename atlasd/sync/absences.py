@@ -11,6 +11,11 @@ REBUILD_GRACE = 3  # times `delete_grace`, once the source looks wiped
 LONGEST_GRACE = 30  # times `delete_grace`, however busy the source stays
 
 
+def is_mass(lost: float, of: int) -> bool:
+    """Whether the loss of so many of a source's documents is more likely a fault than meant."""
+    return lost >= MASS and 2 * lost > of
+
+
 class _Absent(NamedTuple):
     since: float
     documents: int  # that count towards a hold
@@ -32,7 +37,7 @@ class Absences:
 
     @property
     def is_mass(self) -> bool:
-        return self.documents >= MASS and 2 * self.documents > self.before
+        return is_mass(self.documents, self.before)
 
     @property
     def quiet_for(self) -> float:

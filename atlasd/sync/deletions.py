@@ -9,7 +9,7 @@ from atlasd.failure import ParseError, Reason
 from atlasd.flags import State
 from atlasd.pipeline.sidecar import sidecar_gone
 from atlasd.store import files
-from atlasd.sync.absences import MASS
+from atlasd.sync.absences import MASS, is_mass
 from atlasd.sync.tracker import Tracker
 
 SETTLE_MARGIN = 1.0  # seconds; a file that takes longer is being written, not moved
@@ -58,7 +58,10 @@ def _follow_moves(db: Connection, tracker: Tracker) -> list[str]:
 
 
 def spare_mass_withdrawals(db: Connection, tracker: Tracker) -> None:
-    """A page that becomes a redirect has moved. If most do at once, they lead to a login."""
+    """A page that becomes a redirect has moved. If most do at once, they lead to a login.
+
+    These are no absences: the files are there, and are kept as stale until they change.
+    """
     plan, backlog = tracker.plan, tracker.backlog
     stubs = {
         plan.file_id(path): done
@@ -72,7 +75,7 @@ def spare_mass_withdrawals(db: Connection, tracker: Tracker) -> None:
     # What is withdrawn cannot be spared later, so these results stand for those yet to come.
     expected = len(turned) * len(backlog) / max(len(backlog.finished), min(MASS, len(backlog)))
     expected += files.count_in_state(db, plan.name, State.STALE)
-    if expected >= MASS and 2 * expected > files.count_documents(db, plan.name):
+    if is_mass(expected, files.count_documents(db, plan.name)):
         for row in turned:
             done = stubs[row.id]
             detail = "it became a stub, as did most of the source's pages; see `atlasd accept`"

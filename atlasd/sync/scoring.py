@@ -30,13 +30,12 @@ class References:
         """The keys whose reference has changed."""
         self.listed = self.listed or not report.unsettled
         keys = set()
-        for path in (*report.gone, *report.taken):
-            if REFERENCES.takes(path):
-                keys.add(key := reference_key(path))
-                paths = self._stamps.setdefault(key, {})
-                paths.pop(path, None)
-                if path in report.changed:
-                    paths[path] = report.changed[path].stamp
+        for path in report.gone:
+            if self._stamps.get(key := reference_key(path), {}).pop(path, None) is not None:
+                keys.add(key)
+        for path in report.taken:
+            keys.add(key := reference_key(path))
+            self._stamps.setdefault(key, {})[path] = report.changed[path].stamp
         return keys
 
     def find(self, row: FileRow) -> tuple[str, int] | None:
