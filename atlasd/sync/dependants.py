@@ -30,8 +30,7 @@ class Dependants:
     def __init__(self, known: Stamps) -> None:
         self.epoch = time.time()  # when a file was last seen to change
         self.sidecar_changed: dict[str, float] = {}  # when, for files not read since
-        self.doubted: set[str] = set()  # likewise, for another file that may say who reads them
-        self.unserved: set[str] = set()  # those of both that are known to have no documents
+        self.doubted: set[str] = set()  # likewise, for any other file that may say who reads them
         self._unchecked: dict[str, float] = {}  # the part of `sidecar_changed` not yet looked into
         self._stamps = known  # as last reported
         self._reported: dict[str, float] = {}  # when, for as long as jobs from before are running
@@ -51,7 +50,8 @@ class Dependants:
         for path in report.gone:
             self._stamps.discard(path)
         affected = {user for user, path, stamp in uses if path in folders or stamp != stamps[path]}
-        self.doubted.update(user for user, path, stamp in uses if stamp != stamps.get(path, stamp))
+        outdated = ((user, path) for user, path, stamp in uses if stamp != stamps.get(path, stamp))
+        self.doubted.update(user for user, path in outdated if sidecar_owner(path) != user)
         unchanged = {path for _, path, stamp in uses if path in stamps and stamp == stamps[path]}
         for path in stamps:
             if (owner := sidecar_owner(path)) and path not in unchanged and plan.takes(owner):
@@ -88,4 +88,3 @@ class Dependants:
             self.sidecar_changed.pop(path, None)
         self.checked(paths)
         self.doubted -= paths
-        self.unserved -= paths

@@ -204,13 +204,11 @@ class Tracker:
                 self.backlog.add(row.path)
 
     def hurry_access_changes(self, db: Connection) -> None:
-        """Makes served files urgent whose readers may have changed: such files need no cluster."""
-        dependants = self.dependants
-        doubted = {*dependants.sidecar_changed, *dependants.doubted} - dependants.unserved
-        paths = set(filter(self.backlog.can_hurry, doubted))
+        """Makes served files urgent whose readers only a parse can tell: they need no cluster."""
+        paths = set(filter(self.backlog.can_hurry, self.dependants.doubted))
         rows = files.by_id(db, map(self.plan.file_id, paths)).values()
         served = {row.path for row in rows if row.documents}
-        dependants.unserved |= paths - served
+        self.dependants.doubted -= paths - served - self.backlog.finished.keys()
         for path in served:
             self.backlog.hurry(path)
 
