@@ -4,6 +4,7 @@ The standard library's fork server always starts a new interpreter, which would 
 a second time: half a second of every command. This one is forked from the command itself.
 """
 
+import atexit
 import gc
 import os
 import signal
@@ -68,6 +69,12 @@ class ForkServer:
             time.sleep(0.01)
         return None
 
+    def stop(self) -> None:
+        """Ends a server that was spawned, which would else outlive this process for a moment."""
+        if self._spawned:
+            self._spawned.kill()
+            self._spawned.wait()
+
     def _start_anew(self) -> None:
         if self._forked:
             os.waitpid(self._forked, 0)
@@ -85,6 +92,7 @@ class ForkServer:
 
 
 FORK_SERVER = ForkServer()
+atexit.register(FORK_SERVER.stop)
 
 
 def serve(channel: Connection) -> NoReturn:

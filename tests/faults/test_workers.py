@@ -2,6 +2,9 @@
 
 import os
 import signal
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -130,3 +133,12 @@ def test_a_saved_page_overtakes_a_few_slow_files_that_were_saved_before_it(proje
     project.write("docs/a.md", "A")
     wait_for(lambda: "docs/a.md" in project.texts())
     assert len((project.root / "saboteur.log").read_text().splitlines()) < 15
+
+
+@pytest.mark.databases("sqlite")
+def test_a_program_that_embeds_the_engine_leaves_no_process_behind(project):
+    fill(project, 1)
+    script = "import sys, tests.harness; tests.harness.Project(sys.argv[1]).sync()"
+    command = [sys.executable, "-X", "dev", "-c", script, project.root]
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
