@@ -1,7 +1,7 @@
 """The document model that every format is parsed into."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 from urllib.parse import quote
@@ -61,6 +61,10 @@ class Page(NamedTuple):
     label: str | None = None  # the printed page number, where the file gives one
     problem: Literal["image_only", "garbled", "low_confidence"] | None = None
 
+    @property
+    def by_ocr(self) -> bool:
+        return self.reader in ("tesseract", "vision")
+
 
 @dataclass(frozen=True)
 class Quality:
@@ -75,15 +79,23 @@ class Quality:
     def flags(self) -> list[str]:
         return sorted(self.evidence)
 
-    def to_dict(self) -> dict[str, Any]:
+    @property
+    def chars_per_page(self) -> float | None:
         pages = self.page_details
+        return sum(page.chars for page in pages) / len(pages) if pages else None
+
+    def with_flag(self, flag: str, evidence: str) -> Self:
+        return replace(self, evidence={**self.evidence, str(flag): evidence})
+
+    def to_dict(self) -> dict[str, Any]:
+        pages, density = self.page_details, self.chars_per_page
         return {
             "flags": self.flags,
             "evidence": dict(self.evidence),
             "fidelity": self.fidelity,
             "structure": self.structure,
             "pages": len(pages) or None,
-            "chars_per_page": round(sum(p.chars for p in pages) / len(pages), 1) if pages else None,
+            "chars_per_page": density and round(density, 1),
             "page_details": [page._asdict() for page in pages],
         }
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import pyromark
 
+REDACTION_LABEL = re.compile(r"(\[REDACTED:[\w.:-]+\])")
 OPTIONS = (
     pyromark.Options.ENABLE_TABLES
     | pyromark.Options.ENABLE_STRIKETHROUGH

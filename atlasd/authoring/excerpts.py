@@ -14,11 +14,10 @@ from atlasd.authoring.site import redacted
 from atlasd.document import Document
 from atlasd.parsers import html
 from atlasd.parsers.contract import Input
-from atlasd.quality.fidelity import REDACTION_LABEL
 from atlasd.rules import Rules
 from atlasd.rules.loading import merge_layers
 from atlasd.rules.model import Layer, RuleFile
-from atlasd.visible import spans
+from atlasd.visible import REDACTION_LABEL, spans
 
 MIN_OPENING_CHARS = 10  # by which a text is known that the page does not have in one piece
 _GAPS = re.compile(r"[\s|]+")

@@ -3,9 +3,10 @@
 import posixpath
 from pathlib import Path
 
-from atlasd.authoring.site import LocalSite, redacted, spread
+from atlasd.authoring.site import LocalSite, redacted
 from atlasd.config import Setup
 from atlasd.failure import ParseError
+from atlasd.sampling import spread
 
 SPARE = 3  # pages tried for each one wanted: some are stubs, or fail
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from atlasd.config import Setup, Source
 from atlasd.corpus import LocalFile, read_local
@@ -20,8 +20,6 @@ from atlasd.rules import Rules
 from atlasd.watch.references import REFERENCES, find_reference, list_references, reference_keys
 from atlasd.watch.selection import Selection, select
 from atlasd.watch.sweep import Sweep
-
-T = TypeVar("T")
 
 
 class ReferenceFile(NamedTuple):
@@ -112,12 +110,6 @@ def redacted(document: Document, *all_rules: Rules) -> Document:
     for rules in dict.fromkeys(all_rules):
         document = safely_redact(document, rules)[0]
     return document
-
-
-def spread(items: Sequence[T], count: int) -> list[T]:
-    """Up to `count` items from all over, the same ones each time."""
-    count = min(count, len(items))
-    return [items[index * len(items) // count] for index in range(count)]
 
 
 def _bare_site(setup: Setup, source: Source) -> LocalSite:

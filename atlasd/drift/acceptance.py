@@ -5,7 +5,7 @@ import zlib
 from dataclasses import replace
 
 from atlasd.document import Quality
-from atlasd.drift.changes import BASELINE_FIELDS
+from atlasd.drift.baseline import BASELINE_FIELDS, with_parts_of
 from atlasd.drift.history import Accepted, History
 from atlasd.flags import Flag, PageAnomaly
 
@@ -26,11 +26,8 @@ _NUMBERS = re.compile(r"(?:pages? )?\d[\d\s,.…-]*")
 def accept(quality: Quality, history: History, flags: set[str]) -> tuple[Quality, History]:
     """Makes the present state the good one, as far as `flags` go."""
     left = {flag: text for flag, text in quality.evidence.items() if flag not in flags}
-    accepted = {flag: _state(flag, quality, history) for flag in flags & quality.evidence.keys()}
-    good, now = history.baseline or history.shape, history.shape
-    for flag, fields in BASELINE_FIELDS.items():
-        if flag in flags:
-            good = good._replace(**{name: getattr(now, name) for name in fields})
+    accepted = {flag: _damage(flag, quality, history) for flag in flags & quality.evidence.keys()}
+    good = with_parts_of(history.shape, history.baseline or history.shape, flags)
     return replace(quality, evidence=left), history._replace(
         baseline=good if left.keys() & BASELINE_FIELDS else None,
         accepted={**history.accepted, **accepted},
@@ -47,14 +44,14 @@ def without_accepted(
     """For the flags that a version earns by itself; accepting any other moves the baseline."""
     accepted = {}
     for flag in quality.evidence.keys() & before.accepted.keys():
-        then, now = before.accepted[flag], _state(flag, quality, history)
+        then, now = before.accepted[flag], _damage(flag, quality, history)
         if now.kind == then.kind and now.level <= then.level + SCORE_SLACK:
             accepted[flag] = then
     evidence = {flag: text for flag, text in quality.evidence.items() if flag not in accepted}
     return replace(quality, evidence=evidence), history._replace(accepted=accepted)
 
 
-def _state(flag: str, quality: Quality, history: History) -> Accepted:
+def _damage(flag: str, quality: Quality, history: History) -> Accepted:
     if flag in SCORE_OF:
         return Accepted("", 1 - getattr(quality, SCORE_OF[flag]))
     odd = history.anomalous_pages.items()

@@ -10,9 +10,10 @@ from collections.abc import Collection, Iterable, Mapping
 from sqlalchemy import Connection
 
 from atlasd.drift import stored
+from atlasd.drift.examples import Example
 from atlasd.drift.findings import Finding, with_findings
-from atlasd.drift.history import CUT
-from atlasd.drift.locating import Example, LocateJob
+from atlasd.drift.history import CUT, History
+from atlasd.drift.stored import GAINED
 from atlasd.store import documents, facts, files
 from atlasd.store.rows import DocumentRow
 
@@ -21,7 +22,6 @@ MIN_DOCUMENTS = 3
 TREND_SHARE, TREND_FILES = 0.9, 50
 EXAMPLES = 5  # pages on which a selector is tried
 MAX_LOCATED = 8  # passages a source; a menu that got in has hundreds, and one selector
-_COSTLY_READERS = ("tesseract", "vision")  # a quote is not worth reading a scan again
 
 
 def findings(db: Connection, source: str) -> dict[str, Finding]:
@@ -41,15 +41,16 @@ def discover(
     counts: Counter[str] = Counter()
     ranks = {}
     for row, _, history in written:
-        if changes := history.changes:
-            had = stored.assessed(old[row.id])[2].changes if row.id in old else ()
-            counts.update(name for name in changes if name not in had)
-            ranks.update(dict.fromkeys(changes, row.rank))
+        if tallied := history.tallied:
+            had = History.from_json(old[row.id].history).tallied if row.id in old else ()
+            counts.update(name for name in tallied if name not in had)
+            ranks.update(dict.fromkeys(tallied, row.rank))
     if not counts:
         return set()
     known = findings(db, source)
-    totals = counts + Counter(documents.count_marks(db, source, "gained", counts.keys()))
-    common = [name for name in counts if totals[name] >= MIN_DOCUMENTS and name not in known]
+    unknown = [name for name in counts if name not in known]
+    totals = counts + Counter(documents.count_marks(db, source, GAINED, unknown))
+    common = [name for name in unknown if totals[name] >= MIN_DOCUMENTS]
     sizes = {rank: documents.count(db, source, rank) for rank in {ranks[name] for name in common}}
     trend = max(TREND_SHARE * files_done, TREND_FILES)
     fresh = [
@@ -74,26 +75,25 @@ def forget_quotes(db: Connection, source: str, policy: str) -> set[str]:
 def review(db: Connection, source: str, changed: Collection[str] = ()) -> None:
     """Forgets the passages that are gone, and renews the evidence of the `changed` ones."""
     known = findings(db, source)
-    current = {
-        n: found for n, found in known.items() if documents.marked(db, source, "gained", n, 1)
-    }
+    current = {n: found for n, found in known.items() if documents.marked(db, source, GAINED, n, 1)}
     if len(current) != len(known):
         _put(db, source, current)
-    assessed = map(stored.assessed, documents.marked_any(db, source, "gained", changed))
+    assessed = map(stored.assessed, documents.marked_any(db, source, GAINED, changed))
     renewed = ((row, old, with_findings(old, h, current), h) for row, old, h in assessed)
     stored.save(db, ((row, new, history) for row, old, new, history in renewed if new != old))
 
 
-def unlocated(db: Connection, source: str) -> dict[str, LocateJob]:
-    jobs: dict[str, LocateJob] = {}
+def unlocated(db: Connection, source: str) -> dict[str, list[Example]]:
+    """The passages that no worker has looked for yet, each with some files that have it."""
+    jobs = {}
     for name, found in list(findings(db, source).items())[:MAX_LOCATED]:
         if found.policy is None and name != CUT:
-            rows = documents.marked(db, source, "gained", name, EXAMPLES)
+            rows = documents.marked(db, source, GAINED, name, EXAMPLES)
             paths = files.by_id(db, {row.file_id for row in rows})
             jobs[name] = [
                 Example(paths[row.file_id].path, history.gained[name], [*history.gained.values()])
                 for row, quality, history in map(stored.assessed, rows)
-                if not any(page.reader in _COSTLY_READERS for page in quality.page_details)
+                if not any(page.by_ocr for page in quality.page_details)  # not worth a quote
             ]
     return jobs
 

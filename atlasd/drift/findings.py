@@ -1,7 +1,6 @@
 """What has happened to most documents of a source, and the flags that it gives them."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 from atlasd.document import Quality
@@ -24,13 +23,13 @@ class Finding(NamedTuple):
 
 
 def with_findings(quality: Quality, history: History, known: Mapping[str, Finding]) -> Quality:
-    evidence = dict(quality.evidence)
     if found := [known[name] for name in history.gained if name in known]:
         best = max(found, key=lambda finding: (bool(finding.selector), len(finding.quote)))
-        evidence[Flag.BOILERPLATE.value] = best.evidence
+        quality = quality.with_flag(Flag.BOILERPLATE, best.evidence)
     if history.cut_from and CUT in known:
-        evidence[Flag.CONTENT_LOST.value] = (
+        evidence = (
             f"The text fell from {history.cut_from:,} to {history.shape.chars:,} characters, "
             "and most documents of the source were cut too."
         )
-    return quality if evidence == quality.evidence else replace(quality, evidence=evidence)
+        quality = quality.with_flag(Flag.CONTENT_LOST, evidence)
+    return quality

@@ -29,7 +29,7 @@ class History(NamedTuple):
     anomalous_pages: Mapping[str, int] = {}
 
     @property
-    def changes(self) -> list[str]:
+    def tallied(self) -> list[str]:
         """What is counted over the source, to find what has happened to most of it."""
         return [*self.gained, CUT] if self.cut_from else [*self.gained]
 

@@ -4,23 +4,18 @@ import json
 import re
 import string
 import zlib
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Self, TypeVar
-
-from rapidfuzz import fuzz
+from typing import Self
 
 from atlasd.quality.shape import without_targets
+from atlasd.sampling import spread
 
 MIN_LETTERS = 10
 MIN_TITLE_WORDS = 4  # "Further reading" is on many pages, and what follows it is their own
-MAX_GAINED = 40  # a rewrite gains every line; what a theme adds is at the start or the end
 MAX_COMPARED = 40  # lines
-COMPARED_LETTERS = 300
-ALIKE = 55  # percent; unrelated sentences have about 40 in common
-LABEL = "[REDACTED:"
 
-T = TypeVar("T")
+
 # Digits go too, so that "Updated 2024-05-01" is the same passage on every page.
 _NOT_LETTERS = (string.digits + string.punctuation + " \t").encode()
 _TITLE = re.compile(r"[> ]*(?:#+ .*|\*\*[^*]*\*\*:?)")
@@ -59,15 +54,14 @@ class Passages:
         return letters_of(without_targets(" ".join(self.texts)).replace("\n", ""))
 
     def prose_found_in(self, other: Self) -> float:
-        """The share of this prose that `other` has, however it has cut them into blocks."""
+        """The share of this prose that `other` has, however it has cut it into blocks."""
         missing = [name for name in self.prose if name not in other.lines]
         if not missing:
             return 1.0
         sample = spread(missing, MAX_COMPARED)
         gone = [name for name in sample if letters_of(self.lines[name]) not in other._letters]
-        return 1 - self._size(gone) / self._size(sample) * self._size(missing) / self._size(
-            self.prose
-        )
+        share_missing = self._size(missing) / self._size(self.prose)
+        return 1 - share_missing * self._size(gone) / self._size(sample)
 
     def _size(self, names: Iterable[str]) -> int:
         return sum(len(self.lines[name]) for name in names)
@@ -78,79 +72,13 @@ class Passages:
         if not 0 <= last < len(whole.texts) or self.texts[:last] != whole.texts[:last]:
             return False
         end, full = self.texts[last], whole.texts[last]
-        return end[-1:].isalnum() and full.startswith(end) and full[len(end) :][:1] not in "\n"
-
-
-def spread(items: Sequence[T], count: int) -> Sequence[T]:
-    return items[:: -(-len(items) // count) or 1]
-
-
-def followed(gained: Mapping[str, str], old: Passages, new: Passages) -> dict[str, str]:
-    """Those of the gained passages that are still there, each with the name that it now has."""
-    return _followed(gained, _rewordings(old, new), new)
-
-
-def gained_by(
-    earlier: Mapping[str, str], old: Passages, new: Passages, known: Collection[str]
-) -> dict[str, str]:
-    """The passages that this or an earlier edit brought in. A reworded line is not a new one."""
-    reworded = _rewordings(old, new)
-    not_new = old.lines.keys() | reworded.values()
-    fresh = [name for name in new.lines if name not in not_new]
-    fresh = [*_ends(fresh, MAX_GAINED), *(name for name in fresh if name in known)]
-    kept = _followed(earlier, reworded, new)
-    recent = {*list(kept)[-MAX_GAINED:], *known}
-    return {name: now for name, now in kept.items() if name in recent} | {n: n for n in fresh}
-
-
-def _followed(
-    gained: Mapping[str, str], reworded: Mapping[str, str], new: Passages
-) -> dict[str, str]:
-    renamed = ((name, reworded.get(now, now)) for name, now in gained.items())
-    return {name: now for name, now in renamed if now in new.lines}
-
-
-def _rewordings(old: Passages, new: Passages) -> dict[str, str]:
-    """Old names to new ones, for lines that changed in place: a date, a version, a redaction."""
-    arrivals, pairs = _gaps(new, old), {}
-    for anchor, gone in _gaps(old, new).items():
-        came = arrivals.get(anchor, [])
-        for before, after in zip(gone, came, strict=True) if len(gone) == len(came) else ():
-            if LABEL in old.lines[before] + new.lines[after]:
-                pairs[before] = after
-        starts = {name: _start(new.lines[name]) for name in _ends(came, MAX_COMPARED)}
-        for before in _ends(gone, MAX_COMPARED) if starts else ():
-            start = _start(old.lines[before])
-            score, after = max((fuzz.ratio(start, other), name) for name, other in starts.items())
-            if score >= ALIKE:
-                pairs.setdefault(before, after)
-    return pairs
-
-
-def _gaps(one: Passages, other: Passages) -> dict[str | None, list[str]]:
-    """The lines that only `one` has, by the last line before them that both have."""
-    gaps: dict[str | None, list[str]] = {}
-    anchor = None
-    for name in one.lines:
-        if name in other.lines:
-            anchor = name
-        else:
-            gaps.setdefault(anchor, []).append(name)
-    return gaps
-
-
-def _start(line: str) -> bytes:
-    return letters_of(line)[:COMPARED_LETTERS]
-
-
-def _ends(names: list[str], count: int) -> list[str]:
-    return names if len(names) <= count else names[: count // 2] + names[-count // 2 :]
+        line_goes_on = full[len(end) : len(end) + 1] not in ("", "\n")
+        return end[-1:].isalnum() and full.startswith(end) and line_goes_on
 
 
 def _own_lines(markdown: str, opens_contents: bool) -> Iterator[str]:
     lines = without_targets("".join(markdown.split("```")[::2])).split("\n")
-    following: Iterable[str] = [*lines[1:], ""]
-    for line, below in zip(lines, following, strict=True):
+    for line, below in zip(lines, [*lines[1:], ""], strict=True):
         is_title = _TITLE.fullmatch(line) and len(line.lstrip("># ").split()) < MIN_TITLE_WORDS
         if not (below.endswith("--- |") or (is_title and not opens_contents)):
             yield line

@@ -2,30 +2,30 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from itertools import islice
 
 from atlasd.authoring.suggest.names import MEANINGFUL, Name, junk_names, sounds_like_box
-from atlasd.drift.locating import Page, read_page
-from atlasd.drift.passages import MAX_GAINED, letters_of, name_of
+from atlasd.drift.examples import Page, read_page
+from atlasd.drift.gains import MAX_GAINED
+from atlasd.drift.passages import letters_of, name_of
 from atlasd.failure import ParseError
 from atlasd.parsers.html.survey import Node, Survey
 from atlasd.quality.shape import without_targets
 from atlasd.redact import redact_text
 from atlasd.rules import Rules
-from atlasd.rules.loading import merge_layers
-from atlasd.rules.model import Layer, RuleFile
+from atlasd.rules.loading import laid_over
+from atlasd.visible import REDACTION_LABEL
 
 MAX_HOLDERS = 3  # places in one page that have the passage
 MAX_TRIALS = 40  # selectors; each has every example parsed again
-_LABEL = re.compile(r"\[REDACTED:[^\]]*\]")
 _LINK = re.compile(r"!?\[(?:[^\[\]]|\[[^\[\]]*\])*\]")
 
 
 def junk_selector(pages: Sequence[Page], rules: Rules) -> str:
     """Of those that pass the trial, a stable one, and of these the one that removes most."""
     survey = Survey(pages[0].file, rules.encoding)
-    needle = max(map(letters_of, _LABEL.split(pages[0].words)), key=len)
-    holders = list(_holders(survey.body, needle))[:MAX_HOLDERS] if needle else []
+    needle = max(map(letters_of, REDACTION_LABEL.split(pages[0].words)[::2]), key=len)
+    holders = islice(_holders(survey.body, needle), MAX_HOLDERS) if needle else []
     names = dict.fromkeys(name for h in holders for node in h.lineage() for name in _names(node))
     passed: list[tuple[bool, int, int, int, str]] = []
     for name in list(names)[:MAX_TRIALS]:
@@ -53,10 +53,7 @@ def _names(node: Node) -> list[Name]:
 
 def _removed_lines(selector: str, pages: Sequence[Page], rules: Rules) -> int:
     """How many lines the selector removes; 0 if it leaves the passage or takes content."""
-    layer = Layer(
-        "trial", Path("trial"), RuleFile.model_validate({"junk": {"selectors": [selector]}})
-    )
-    trial = merge_layers([*rules.layers, layer])
+    trial = laid_over(rules, {"junk": {"selectors": [selector]}})
     removed = []
     for page in pages:
         try:

@@ -8,11 +8,12 @@ from sqlalchemy import Connection
 from atlasd.document import Quality
 from atlasd.drift.acceptance import FLAG_OF_ANOMALY
 from atlasd.drift.history import History
-from atlasd.drift.versions import chars_per_page
 from atlasd.flags import PageAnomaly
 from atlasd.pipeline.record import to_json
 from atlasd.store import documents
 from atlasd.store.rows import DocumentRow, Mark
+
+GAINED = "gained"  # the kind of mark by which passages and cuts are counted
 
 Assessed = tuple[DocumentRow, Quality, History]
 
@@ -21,19 +22,19 @@ def assessed(row: DocumentRow) -> Assessed:
     return row, Quality.from_dict(json.loads(row.quality)), History.from_json(row.history)
 
 
-def with_assessment(row: DocumentRow, quality: Quality, history: History) -> DocumentRow:
+def _with_assessment(row: DocumentRow, quality: Quality, history: History) -> DocumentRow:
     return row._replace(
         quality=to_json(quality.to_dict()),
         history=history.to_json(),
         fidelity=quality.fidelity,
         pages=len(quality.page_details),
-        chars_per_page=chars_per_page(quality),
+        chars_per_page=quality.chars_per_page,
     )
 
 
 def save(db: Connection, changed: Iterable[Assessed]) -> None:
     changed = list(changed)
-    documents.put(db, (with_assessment(*each) for each in changed))
+    documents.put(db, (_with_assessment(*each) for each in changed))
     marks = [mark for each in changed for mark in _marks(*each)]
     documents.put_marks(db, [row.id for row, _, _ in changed], marks)
 
@@ -44,5 +45,5 @@ def _marks(row: DocumentRow, quality: Quality, history: History) -> Iterator[Mar
     for reason, pages in history.anomalous_pages.items():
         if FLAG_OF_ANOMALY[PageAnomaly(reason)] not in history.accepted:
             yield Mark(row.id, "page", reason, row.source, pages)
-    for change in history.changes:
-        yield Mark(row.id, "gained", change, row.source, 1)
+    for name in history.tallied:
+        yield Mark(row.id, GAINED, name, row.source, 1)

@@ -4,8 +4,9 @@ from statistics import quantiles
 
 from sqlalchemy import Connection
 
+from atlasd.document import Quality
 from atlasd.drift import stored
-from atlasd.drift.versions import thin_evidence, with_flag
+from atlasd.drift.history import History
 from atlasd.flags import Flag
 from atlasd.store import documents
 
@@ -21,9 +22,17 @@ def review(db: Connection, source: str) -> None:
             continue
         lower, middle, _ = quantiles(densities, method="inclusive")
         floor = round(min(UNDER_MEDIAN * middle, UNDER_QUARTILE * lower))
-        changed = []
-        for row, quality, history in map(stored.assessed, documents.thin(db, source, rank, floor)):
-            if history.floor is None:
-                flagged = with_flag(quality, Flag.PAGE_OUTLIER, thin_evidence(quality, floor))
-                changed.append((row, flagged, history._replace(floor=floor)))
-        stored.save(db, changed)
+        under = map(stored.assessed, documents.thin(db, source, rank, floor))
+        stored.save(db, ((row, *held_to(floor, q, h)) for row, q, h in under if h.floor is None))
+
+
+def held_to(floor: float, quality: Quality, history: History) -> tuple[Quality, History]:
+    """Flags a document that has fewer characters a page, and has its next version held to it."""
+    density = quality.chars_per_page
+    if density is None or density >= floor:
+        return quality, history
+    evidence = (
+        f"It has {density:,.0f} characters a page, where the source's other "
+        f"documents have well over {floor:,.0f}."
+    )
+    return quality.with_flag(Flag.PAGE_OUTLIER, evidence), history._replace(floor=floor)

@@ -5,16 +5,19 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from atlasd.document import Quality
-from atlasd.drift import changes
+from atlasd.drift import losses, thin
 from atlasd.drift.acceptance import SCORE_OF, SCORE_SLACK, without_accepted
-from atlasd.drift.changes import BASELINE_FIELDS, CONTENT_FIELDS, Circumstances
+from atlasd.drift.baseline import Circumstances, smaller, with_parts_of
 from atlasd.drift.findings import Finding, with_findings
+from atlasd.drift.gains import gained_by
 from atlasd.drift.history import CUT, History
-from atlasd.drift.passages import Passages, followed, gained_by, spread
+from atlasd.drift.passages import Passages
+from atlasd.drift.regressions import MORE_GARBLED, regressions
 from atlasd.flags import Flag
 from atlasd.pipeline.record import Record
 from atlasd.quality.shape import Shape
 from atlasd.rules import Rules
+from atlasd.sampling import spread
 
 LOST_SAMPLE = 16  # passages
 _NOT_DAMAGE = {Flag.REFERENCE_LOST, Flag.UNCLEAR_DATE, Flag.SENSITIVE_PATH, Flag.RECORDS_WITHHELD}
@@ -57,9 +60,8 @@ def judge(
         return Verdict(with_findings(quality, history, boilerplate), history, [])
 
     before = previous.history
-    if before.floor and quality.page_details and (chars_per_page(quality) or 0) < before.floor:
-        quality = with_flag(quality, Flag.PAGE_OUTLIER, thin_evidence(quality, before.floor))
-        history = history._replace(floor=before.floor)
+    if before.floor:
+        quality, history = thin.held_to(before.floor, quality, history)
     quality, history = without_accepted(quality, history, before)
     history, found = _compared(record, previous, history, rules, boilerplate)
     if before.scored and not history.scored and (rules.fidelity.references or rules.dedup.group):
@@ -70,31 +72,6 @@ def judge(
     return Verdict(quality, history, _worse(quality, record.shape, previous))
 
 
-def restamped(history: History, old_body: str | None, new_body: str) -> History:
-    """After the stored text was redacted again, which may have reworded what it gained."""
-    if old_body is None or not history.gained or history.before_hold is not None:
-        return history
-    old, new = Passages.of_body(old_body), Passages.of_body(new_body)
-    # None is dropped: it is through them that its evidence is found and renewed.
-    return history._replace(gained={**history.gained, **followed(history.gained, old, new)})
-
-
-def with_flag(quality: Quality, flag: Flag, evidence: str) -> Quality:
-    return replace(quality, evidence={**quality.evidence, flag.value: evidence})
-
-
-def chars_per_page(quality: Quality) -> float | None:
-    pages = quality.page_details
-    return sum(page.chars for page in pages) / len(pages) if pages else None
-
-
-def thin_evidence(quality: Quality, floor: float) -> str:
-    return (
-        f"It has {chars_per_page(quality) or 0:,.0f} characters a page, where the source's other "
-        f"documents have well over {floor:,.0f}."
-    )
-
-
 def _worse(quality: Quality, shape: Shape, previous: Previous) -> list[str]:
     before, earlier = previous.history, previous.quality
     had = set(earlier.evidence if before.before_hold is None else before.before_hold)
@@ -102,7 +79,7 @@ def _worse(quality: Quality, shape: Shape, previous: Previous) -> list[str]:
         score = SCORE_OF[flag]
         if getattr(quality, score) < (getattr(earlier, score) or 0) - SCORE_SLACK:
             had.remove(flag)
-    if shape.garbled > changes.MORE_GARBLED * before.shape.garbled:
+    if shape.garbled > MORE_GARBLED * before.shape.garbled:
         had.discard(Flag.GARBLED_TEXT)
     return sorted(quality.evidence.keys() - had - _NOT_DAMAGE)
 
@@ -131,23 +108,22 @@ def _compared(
     was_inflated = not _INFLATING.isdisjoint(how.flagged)
     uninflated = before.uninflated if was_inflated or previous.body is None else good
     if was_inflated and before.uninflated:
-        good = _smaller(good, before.uninflated)
-    found = dict(changes.drift(shape, good, how))
+        good = smaller(good, before.uninflated)
+    found = regressions(shape, good, how)
     # A text that matches its reference has lost nothing, whatever it was before.
     if record.quality.fidelity is None or record.quality.evidence.keys() & SCORE_OF:
-        text = changes.lost_text(shape, good, how)
-        if losses := [*filter(None, [text]), *changes.lost_structures(shape, good, how)]:
-            found[Flag.CONTENT_LOST] = f"Against the last good version, {'; '.join(losses)}."
+        text = losses.lost_text(shape, good, how)
+        if lost := [*filter(None, [text]), *losses.lost_structures(shape, good, how)]:
+            found[Flag.CONTENT_LOST] = f"Against the last good version, {'; '.join(lost)}."
         if text:
             history = history._replace(lost=before.lost or spread(gone, LOST_SAMPLE))
         elif before.cut_from and (CUT in known or previous.body is None):
-            is_back = shape.chars >= changes.SHRUNK * before.cut_from
+            is_back = shape.chars >= losses.SHRUNK * before.cut_from
             history = history._replace(cut_from=None if is_back else before.cut_from)
-        elif changes.is_cut(shape, good, how):
+        elif losses.is_cut(shape, good, how):
             history = history._replace(cut_from=good.chars)
     # What is flagged keeps its baseline, so that damage never becomes the norm.
-    kept = {name: getattr(good, name) for flag in found for name in BASELINE_FIELDS[flag]}
-    baseline = shape._replace(**kept) if found else None
+    baseline = with_parts_of(good, shape, found) if found else None
     return history._replace(baseline=baseline, uninflated=uninflated), found
 
 
@@ -172,9 +148,3 @@ def _with_gains(
         # `old` is the served version, which has yet to get what the operator accepted.
         return history._replace(accepted={**history.accepted, Flag.BOILERPLATE.value: accepted})
     return history._replace(gained=gained_by(before.gained, old, new, known))
-
-
-def _smaller(one: Shape, other: Shape) -> Shape:
-    least = {name: min(getattr(one, name), getattr(other, name)) for name in CONTENT_FIELDS}
-    page_chars = (one if one.chars <= other.chars else other).page_chars
-    return one._replace(**least, page_chars=page_chars)

@@ -1,6 +1,5 @@
 """How close a parse is to its reference: in words, and in the structures that hold them."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain, repeat
@@ -10,14 +9,13 @@ from atlasd.document import Document, join_blocks
 from atlasd.parsers.markdown import read_source
 from atlasd.quality import structure
 from atlasd.quality.alignment import align
-from atlasd.visible import Span, spans, words
+from atlasd.visible import REDACTION_LABEL, Span, spans, words
 
 MAX_REDACTED_WORDS = 12  # what one label may stand for, unless it is a secret
 MAX_SECRET_WORDS = 300  # a private key
 MAX_ECHO = 3  # how near a label a word may be to be mistaken for part of its value
 
 _SECRET = "[REDACTED:secret"
-REDACTION_LABEL = re.compile(r"(\[REDACTED:[\w.:-]+\])")
 
 
 class Comparison(NamedTuple):

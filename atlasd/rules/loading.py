@@ -72,6 +72,11 @@ def merge_layers(layers: Sequence[Layer]) -> Rules:
     return Rules.model_construct(**dict(merged), layers=tuple(layers), theme=theme)
 
 
+def laid_over(base: Rules, data: Mapping[str, object]) -> Rules:
+    """`base` with more rules to try out, given as in a rule file."""
+    return merge_layers([*base.layers, Layer("trial", Path(), RuleFile.model_validate(data))])
+
+
 @cache
 def theme_detectors() -> Mapping[str, tuple[str, ...]]:
     """Each bundled theme's own `detect` selectors. A theme comes before those that it extends."""

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from atlasd.document import Quality
 from atlasd.drift import stored
 from atlasd.drift.findings import Finding
+from atlasd.drift.gains import restamped
 from atlasd.drift.history import History
 from atlasd.drift.stored import Assessed
-from atlasd.drift.versions import Previous, judge, restamped, with_flag
+from atlasd.drift.versions import Previous, judge
 from atlasd.failure import ParseError, Reason
 from atlasd.flags import Flag, State
 from atlasd.parsers.registry import parser_for
@@ -118,12 +119,10 @@ def _failed(row: FileRow, failure: ParseError, done: Finished, old: Stored) -> U
     kept = []
     for document, quality, history in map(stored.assessed, old.documents):
         if reason in WITHOUT_TEXT:
-            quality = with_flag(
-                quality, Flag.CONTENT_LOST, "The newest version has no text at all."
-            )
+            quality = quality.with_flag(Flag.CONTENT_LOST, "The newest version has no text at all.")
         if reason == Reason.SCRIPT_ONLY:
-            quality = with_flag(
-                quality, Flag.PLACEHOLDER_PAGE, "The newest version is only a JavaScript shell."
+            quality = quality.with_flag(
+                Flag.PLACEHOLDER_PAGE, "The newest version is only a JavaScript shell."
             )
         if done.outcome.private:
             provenance = Provenance.from_json(document.provenance)._replace(private=True)

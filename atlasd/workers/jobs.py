@@ -229,7 +229,7 @@ def _parse(site: Site, file: Input, mtime: float, job: ParseJob, neighbours: Nei
         records=[to_record(result, site.rules) for result in results],
         redactions=redactions,
         usage=usage,
-        used_ocr=any(page.problem or page.reader in ("tesseract", "vision") for page in pages),
+        used_ocr=any(page.problem or page.by_ocr for page in pages),
         guarded=any(result.parsed.guarded for result in results),
     )
 

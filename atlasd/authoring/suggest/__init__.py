@@ -10,7 +10,7 @@ from functools import cache
 from statistics import fmean
 
 from atlasd.authoring.excerpts import Excerpts
-from atlasd.authoring.site import LocalSite, spread
+from atlasd.authoring.site import LocalSite
 from atlasd.authoring.suggest import writing
 from atlasd.authoring.suggest.metadata import fields
 from atlasd.authoring.suggest.proposals import Proposal
@@ -20,7 +20,8 @@ from atlasd.failure import ParseError
 from atlasd.parsers.html.survey import Survey
 from atlasd.quality.fidelity import Reading
 from atlasd.rules import Rules, bundled_names, with_theme
-from atlasd.rules.loading import DEFAULT
+from atlasd.rules.loading import DEFAULT, laid_over
+from atlasd.sampling import spread
 
 MAX_PAGES = 120
 MAX_SAMPLE_BYTES = 12_000_000
@@ -45,7 +46,7 @@ def suggest(
     """Rules to lay over the site's own. No page that has a reference scores lower with them."""
     base = site.rules
     if not detect_theme:
-        site = replace(site, rules=writing.laid_over(base, {"detect_theme": False}))
+        site = replace(site, rules=laid_over(base, {"detect_theme": False}))
     paths = [path for path in site.paths if site.format_of(path) == "html"]
     progress(f"reading {min(len(paths), MAX_PAGES):,} of {len(paths):,} pages")
     pages, themes = _sample(site, paths)

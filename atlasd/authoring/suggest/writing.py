@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from atlasd.authoring.suggest.metadata import Field
 from atlasd.authoring.suggest.proposals import JUNK, Proposal
 from atlasd.redact import redact_text
 from atlasd.rules import Rules
-from atlasd.rules.loading import merge_layers
-from atlasd.rules.model import Layer, RuleFile
+from atlasd.rules.loading import laid_over
 
 MAX_EXAMPLE_CHARS = 40
 
@@ -34,10 +32,6 @@ def with_proposals(base: Rules, proposals: Sequence[Proposal]) -> Rules:
         section, _, name = key.rpartition(".")
         (data.setdefault(section, {}) if section else data).setdefault(name, []).append(selector)
     return laid_over(base, data)
-
-
-def laid_over(base: Rules, data: dict[str, Any]) -> Rules:
-    return merge_layers([*base.layers, Layer("suggested", Path(), RuleFile.model_validate(data))])
 
 
 def rule_lines(proposals: Sequence[Proposal], quote: Callable[[str], str]) -> Iterator[str]:

@@ -1,11 +1,11 @@
-"""Holds a new version's shape against that of the last good one."""
+"""Tells text and structure that a new version has lost from what an author took out."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from atlasd.drift.baseline import Circumstances
 from atlasd.flags import Flag
-from atlasd.quality.shape import Choice, Shape, choices
-from atlasd.rules import Rules
+from atlasd.quality.shape import Shape
 
 MIN_CHARS = 250  # shorter documents change by large shares in ordinary edits
 MIN_LOST_CHARS = 150
@@ -16,13 +16,10 @@ OLD_PROSE = 0.8
 SHRUNK_PAGES = 0.6  # of the text is left on as many pages
 CONDENSED, CONDENSED_CHARS = 0.15, 600  # a rewrite in new words may be as short as this
 RECOVERED = 0.75  # of the lost passages are back
-EMPTIED = 0.05  # of the pages
 SAME_PAGE = 0.5  # of the paragraphs are still there: this was no rewrite
 FLATTENED_CHARS = 15  # of Markdown syntax go with each structure whose words stay
 CAPTION_CHARS = 60  # may come to light with each
 MIN_FLATTENED_LINES = 3
-MORE_REPEATED = 50  # percent of its blocks
-MORE_GARBLED = 2  # times as many signs as before
 
 
 class Structure(NamedTuple):
@@ -42,49 +39,6 @@ _STRUCTURES = (
     Structure("rows", "table rows", 6, 6, part_of="tables"),
     Structure("lists", "lists", 2, 3),
 )
-CONTENT_FIELDS = ("chars", *(structure.field for structure in _STRUCTURES))
-# The parts of the baseline that each flag is about.
-BASELINE_FIELDS = {
-    Flag.THEME_DRIFT: ("theme", "main", "choice"),
-    Flag.METADATA_LOST: ("fields",),
-    Flag.CONTENT_LOST: (*CONTENT_FIELDS, "page_chars", "lost_prose", "closed"),
-    Flag.GARBLED_TEXT: ("garbled",),
-    Flag.REPEATED_TEXT: ("repeated",),
-    Flag.EMPTY_PAGES: ("pages", "empty_pages"),
-}
-
-
-class Circumstances(NamedTuple):
-    last: Shape  # of the previous version, good or not
-    flagged: Collection[str]  # its flags
-    rules: Rules
-    file_changed: bool
-    rules_changed: bool
-    authored: bool  # whether its structure is typed, as in Markdown, rather than recognised
-    prose_kept: float = 1.0  # the share of the previous version's paragraphs that are still there
-    prose_old: float = 1.0  # the share of this version's paragraphs that were there before
-    breaks_off: bool = False
-    lost_is_back: float | None = None  # the share of it, if text is flagged as lost
-
-
-def drift(new: Shape, good: Shape, how: Circumstances) -> Iterator[tuple[Flag, str]]:
-    """All but lost content."""
-    if evidence := _theme(new, good, how):
-        yield Flag.THEME_DRIFT, evidence
-    selected = {name for name, field in how.rules.metadata.items() if field.select}
-    if lost := [name for name in good.fields if name in selected and name not in new.fields]:
-        yield Flag.METADATA_LOST, f"The selector of metadata {', '.join(lost)} no longer matches."
-    still_garbled = Flag.GARBLED_TEXT in how.flagged and 2 * new.garbled > how.last.garbled > 0
-    if still_garbled or new.garbled > MORE_GARBLED * good.garbled:
-        since = f", against {good.garbled:,} before" if new.garbled > good.garbled else ""
-        yield Flag.GARBLED_TEXT, f"Garbled characters or words: {new.garbled:,}{since}."
-    if new.repeated - good.repeated >= MORE_REPEATED / (1 + (Flag.REPEATED_TEXT in how.flagged)):
-        yield Flag.REPEATED_TEXT, f"{new.repeated}% of its blocks now stand in it more than once."
-    emptied = new.empty_pages - good.empty_pages
-    fewer_with_text = new.pages - new.empty_pages < good.pages - good.empty_pages
-    least = 1 if Flag.EMPTY_PAGES in how.flagged else max(1, EMPTIED * new.pages)
-    if emptied >= least and (fewer_with_text or Flag.EMPTY_PAGES in how.flagged):
-        yield Flag.EMPTY_PAGES, f"{emptied} of {new.pages} pages have lost their text."
 
 
 def lost_text(new: Shape, good: Shape, how: Circumstances) -> str | None:
@@ -115,6 +69,7 @@ def lost_text(new: Shape, good: Shape, how: Circumstances) -> str | None:
 
 
 def is_cut(new: Shape, good: Shape, how: Circumstances) -> bool:
+    """By itself this may be an edit. It counts once most documents of the source have it."""
     is_shorter = new.chars <= min(CUT_TO * good.chars, good.chars - MIN_LOST_CHARS)
     return how.file_changed and is_shorter and how.prose_old >= OLD_PROSE
 
@@ -165,20 +120,3 @@ def _is_still_on_page(new: Shape, good: Shape) -> bool:
 
 def _left_out(shape: Shape) -> int:
     return 0 if shape.page_chars is None else shape.page_chars - shape.chars
-
-
-def _theme(new: Shape, good: Shape, how: Circumstances) -> str | None:
-    instead = f"`{new.main}`" if new.main else "the content finder"
-    unmatched = f"The main selector `{good.main}` no longer matches; {instead} was used."
-    offered = max(choices(how.rules).values(), default=Choice.NOBODY)
-    if new.main != good.main and new.choice < min(good.choice, offered):
-        if good.main in how.rules.main:
-            return unmatched
-        return f"No main selector of the edited rules matches; {instead} was used."
-    # A rule edit answers for the layout only if it changed how this page is read.
-    layouts = [(shape.theme, shape.main, shape.choice) for shape in (new, how.last)]
-    if how.rules_changed and layouts[0] != layouts[1] and (new.choice or not how.file_changed):
-        return None
-    if good.theme and new.theme != good.theme:
-        return f"The theme was {good.theme} and is now {new.theme or 'unknown'}."
-    return unmatched if good.main and new.main != good.main and not new.choice else None
