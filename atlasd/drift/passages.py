@@ -19,7 +19,7 @@ MAX_COMPARED = 40  # lines
 # Digits go too, so that "Updated 2024-05-01" is the same passage on every page.
 _NOT_LETTERS = (string.digits + string.punctuation + " \t").encode()
 _TITLE = re.compile(r"[> ]*(?:#+ .*|\*\*[^*]*\*\*:?)")
-_CONTENTS_ENTRY = re.compile(r"- \[.*\]\([^)#]*#[^)]+\)(?:\n|$)")
+_CONTENTS_ENTRY = re.compile(r"- \[.*\]\([^()#]*#[^()]+\)(?:\n|$)")
 
 
 def letters_of(text: str) -> bytes:

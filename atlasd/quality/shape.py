@@ -15,7 +15,7 @@ from atlasd.rules.loading import bundled_names
 MIN_REPEATED_BLOCKS = 3
 
 _UNCOUNTED = b" \n`*[]|-"
-_LINK_TARGET = re.compile(r"\]\([^)\s]*\)")
+_LINK_TARGET = re.compile(r"\]\([^()\s]*\)")  # a target's own parentheses are percent-encoded
 
 
 class Choice(IntEnum):

@@ -221,3 +221,10 @@ def test_an_acceptance_covers_only_what_it_names_and_no_further_damage(project):
     publish(project, "docs", lambda html: both(html).replace("ea", "\ufffd"), [0])
     project.sync()
     assert flags(project)["docs"] == {"garbled_text": 2, "content_lost": 2}
+
+
+def test_links_that_never_close_hold_up_neither_a_worker_nor_the_writer(project):
+    for opening in ("First words.", "Other words."):
+        project.write("docs/a.txt", f"{opening}\n\n" + "](" * 200_000)
+        project.write("docs/b.md", f"{opening}\n\n- [" + "a](b " * 200_000)
+        assert project.cli("sync").stdout.startswith("2 parsed")
