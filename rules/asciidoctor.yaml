@@ -18,6 +18,7 @@ tasks:
   done: [i.fa-check-square-o]
 rename:
   - {select: [.admonitionblock > table, .hdlist > table], to: div}
+  - {select: [span.line-through], to: del}
   - {select: [.imageblock], to: figure}
   - {select: [.imageblock > .title], to: figcaption}
   - {select: [.colist > table], to: ol}

@@ -121,7 +121,7 @@ tabs:
     - 'div:has(> input[type="radio"] + label:last-child) + div > div'
 
 tasks:
-  boxes: ['input[type="checkbox" i]']
+  boxes: ['input[type="checkbox" i]:not(.toggle)']
   done: ['[checked]']
 
 rename:

@@ -14,6 +14,13 @@ junk:
     # The list of child pages
     - 'hr + h2.text-delta:not([id])'
     - 'hr + h2.text-delta:not([id]) + ul'
+    # The theme's compression breaks the tags around numbered code: it leaves a piece of one as
+    # text, and the rest of the page, with its footer, in the last cell.
+    - .highlight:has(> code > .table-wrapper):not(pre)
+    - 'td hr + footer'
+keep: ['.highlight:not(pre) > code > .table-wrapper']
+code:
+  no_language: [plaintext]  # what Jekyll calls code that names none
 skip:
   404 page: {path: 404.html, max_chars: 500}
 admonitions:

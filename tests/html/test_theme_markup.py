@@ -32,6 +32,29 @@ CASES = {
         "<details><summary class=text-delta>x</summary><ol id=markdown-toc><li>x</ol></details>a",
         "a",
     ),
+    "just-the-docs: code that names no language": (
+        "<div class=language-plaintext><pre>a</pre></div>",
+        "```\na\n```",
+    ),
+    "just-the-docs: numbered code in a compressed page": (
+        '<div class=highlight>class="highlight"><code><div class=table-wrapper><table><tr>'
+        "<td class=rouge-gutter><pre>1\n2\n</pre><td><pre>a\n  b\n</pre></div><p>c</p><hr>",
+        "```\na\n  b\n```\n\nc",
+    ),
+    "hugo-book: a file's name above its code": (
+        "<code class=book-codeblock-filename> <a>a.go</a> </code>"
+        "<div class=highlight><pre><code data-lang=go>b</code></pre></div>",
+        '```go title="a.go"\nb\n```',
+    ),
+    "hugo-book: a badge": (
+        "<p><span class=book-badge-title>a</span><span class=book-badge-value>b</span></p>",
+        "a`b`",
+    ),
+    "hugo-book: a picture that zooms is no task": (
+        "<ul><li><label><input class=toggle type=checkbox><img src=a.png alt=a></label> b</ul>",
+        "- ![a](a.png) b",
+    ),
+    "antora: struck text": ("<p>a <span class=line-through>b</span></p>", "a ~~b~~"),
     "mdbook: a term": ('<dl><dt><a class=header href="#a">a</a><dd>b</dl>', "**a**\n\nb"),
     "hugo-docsy: a diagram": ("<pre class=mermaid>a</pre>", "```mermaid\na\n```"),
     "hugo-docsy: a post's pager": (
@@ -102,6 +125,8 @@ def test_a_footnote_stays_in_content_that_a_table_lays_out():
 
 
 WIKI_TEXT = "<body class=mediawiki><div id=mw-content-text>"
+FEED = '<link rel=alternate type="application/rss+xml" href=index.xml>'
+BOOK_POST = '<div class=book-page><article class="markdown book-post">'
 OLDER_JAVADOC = "<div class=topNav><a id=navbar.top></a></div><p>a"
 
 
@@ -110,6 +135,8 @@ OLDER_JAVADOC = "<div class=topNav><a id=navbar.top></a></div><p>a"
     [
         ("<body class=td-term><div class=td-content>a", "tags/a.html", "tag page"),
         ("<main class=td-main><section class=td-search-result>a", "s.html", "search page"),
+        (FEED + BOOK_POST + "<h2><a href=a.html>a</a></h2>b", "tags/a.html", "list of posts"),
+        (FEED + FRAMES["hugo-book"].format(""), "docs/index.html", "section without a text"),
         ('<body class="mediawiki action-edit">a', "a.html", "editing page"),
         (WIKI_TEXT + "<table class=diff></table><p>a", "a.html", "comparison"),
         (WIKI_TEXT + "<div class=redirectMsg>a", "a.html", "redirect stub"),
@@ -126,3 +153,12 @@ def test_pages_that_no_author_wrote_are_skipped(html, path, cause):
 def test_a_category_without_a_text_of_its_own_keeps_its_pages():
     html = WIKI_TEXT + "<div class=noarticletext>x</div><div class=mw-category-generated>a"
     assert text_of(html, load_rules("mediawiki")) == "a"
+
+
+def test_a_section_with_a_text_of_its_own_is_read():
+    assert text_of(FEED + FRAMES["hugo-book"].format("<p>a</p>")) == "a"
+
+
+def test_a_post_loses_its_date_and_tags():
+    about = "<div class=text-small><img class=book-icon src=c.svg>x</div>"
+    assert text_of(f"{BOOK_POST}<h1>a</h1>{about}<p>b</p>") == "# a\n\nb"
