@@ -157,7 +157,9 @@ def _grouped(source: Sequence[anydoc.Block]) -> list[tuple[str, list[anydoc.Bloc
     for block in source:
         if last == _LISTS and _is_blank(block):
             continue
-        if listings.is_fixed_width(block) or (last == _LISTING and _is_blank(block)):
+        if (content := block.content) and (content[0].text or "")[:1].isalpha():
+            kind = ""  # as most are: neither a mark nor a label is a letter
+        elif listings.is_fixed_width(block) or (last == _LISTING and _is_blank(block)):
             kind = _LISTING
         elif block.list is not None:
             kind = _LISTS

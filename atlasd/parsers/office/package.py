@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from io import BytesIO
+from io import SEEK_END, BytesIO
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -109,13 +109,13 @@ class Package:
         """The file with these parts replaced and without its media. Nothing is packed again."""
         replaced = {self._entry(name).filename: part for name, part in parts.items()}
         file = BytesIO(self._data)
-        with zipfile.ZipFile(file, "a") as archive:
+        file.seek(0, SEEK_END)
+        with zipfile.ZipFile(file, "w") as archive:  # "a" would read the directory again
             archive.filelist = [
                 entry
-                for entry in archive.filelist
+                for entry in self._archive.filelist
                 if entry.filename not in replaced and entry.filename.lower().endswith(_MARKUP)
             ]
-            archive.NameToInfo.clear()
             for name, part in replaced.items():
                 data = part if isinstance(part, bytes) else etree.tostring(part, encoding="utf-8")
                 archive.writestr(name, data)
@@ -153,7 +153,8 @@ def parse_xml(data: bytes, name: str, lenient: bool = False) -> Element:
 
 def beside(name: str, reference: str) -> str:
     """The part that `reference` stands for inside the part `name`."""
-    return posixpath.normpath(posixpath.join("/", name, "..", unquote(reference))).lstrip("/")
+    path = unquote(reference)
+    return posixpath.normpath(path if path[:1] == "/" else f"/{name}/../{path}").lstrip("/")
 
 
 def linked(links: Mapping[str, Link], kind: str) -> str:

@@ -47,7 +47,7 @@ def with_ends(package: Package) -> bytes:
                 rearrange(group, list(boxes.items()))
         shown = is_true(slide.get("show", "1"))
         shapes.append(etree.XML(_END.format(marks.SLIDE_END if shown else marks.HIDDEN_SLIDE_END)))
-        slides[link.part] = slide
+        slides[link.part] = etree.tostring(slide, encoding="utf-8")  # a tree takes far more room
     return package.edited(slides)
 
 

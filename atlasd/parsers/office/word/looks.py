@@ -1,6 +1,6 @@
 """What the formatting of a DOCX run means: hidden, raised, lowered, or code."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -80,61 +80,61 @@ def _look(setting: Element, w: str) -> _Look:
     return _NO_LOOK
 
 
-def _set_looks(root: Element, w: str, styles: Styles) -> dict[Element, _Look]:
-    """Of the runs and paragraphs that have one. A run's own settings win over its style."""
-    looks: dict[Element, _Look] = {}
-    known: dict[tuple[object, ...], _Look] = {}  # a file repeats a few settings thousands of times
-    for name in ("pStyle", "rStyle", "rFonts", "vertAlign", "vanish"):
-        for setting in root.iter(w + name):
-            key = name, *setting.items()
-            if (look := known.get(key)) is None:
-                is_style = name.endswith("Style")
-                look = styles.look(setting.get(f"{w}val")) if is_style else _look(setting, w)
-                known[key] = look
-            holder = None if look == _NO_LOOK else setting.getparent()
-            if holder is not None and (owner := holder.getparent()) is not None:
-                looks[owner] = _over(look, looks[owner]) if owner in looks else look
+def _owners(root: Element, tag: str, w: str, styles: Styles) -> Iterator[tuple[Element, _Look]]:
+    """What each such setting says, if anything, and the run or paragraph that it says it of."""
+    is_style, val = tag.endswith("Style"), f"{w}val"
+    known: dict[object, _Look] = {}  # a file repeats a few settings thousands of times
+    for setting in root.iter(w + tag):
+        key = setting.get(val) if is_style else tuple(setting.items())
+        if (look := known.get(key)) is None:
+            look = known[key] = styles.look(setting.get(val)) if is_style else _look(setting, w)
+        holder = None if look == _NO_LOOK else setting.getparent()
+        if holder is not None and (owner := holder.getparent()) is not None:
+            yield owner, look
+
+
+def _run_looks(root: Element, w: str, styles: Styles) -> dict[Element, _Look]:
+    """A run's own settings win over its style, and that over the style of its paragraph."""
+    looks = {
+        run: look
+        for paragraph, look in _owners(root, "pStyle", w, styles)
+        if any(look)
+        for run in paragraph.iter(f"{w}r")
+        if _paragraph_of(run, w) is paragraph  # and not one in a text box
+    }
+    for tag in ("rStyle", "rFonts", "vertAlign", "vanish"):
+        for run, look in _owners(root, tag, w, styles):
+            looks[run] = _over(look, looks[run]) if run in looks else look
     return looks
 
 
-def _notable_runs(
-    looks: Mapping[Element, _Look], w: str
-) -> Iterator[tuple[Element, Element | None, _Look]]:
-    """Those whose formatting could matter, each with its paragraph and its whole look."""
-    runs: dict[Element, None] = {}
-    for owner in [owner for owner, look in looks.items() if any(look)]:
-        if owner.tag == f"{w}r":
-            runs[owner] = None
-        elif owner.tag == f"{w}p":
-            runs.update(dict.fromkeys(owner.iter(f"{w}r")))
-    paragraphs: dict[Element | None, Element | None] = {}  # by a run's parent
-    for run in runs:
-        if (parent := run.getparent()) not in paragraphs:
-            paragraphs[parent] = next(run.iterancestors(f"{w}p"), None)
-        paragraph = paragraphs[parent]
-        base = _NO_LOOK if paragraph is None else looks.get(paragraph, _NO_LOOK)
-        yield run, paragraph, _over(looks.get(run, _NO_LOOK), base)
+def _paragraph_of(run: Element, w: str) -> Element | None:
+    holder = run.getparent()
+    while holder is not None and holder.tag != f"{w}p":
+        holder = holder.getparent()
+    return holder
 
 
 def apply_looks(root: Element, w: str, styles: Styles) -> None:
     emptied: set[Element | None] = set()
-    listed: set[Element] = set()
+    listed: set[Element | None] = set()
     text_tag = f"{w}t"
-    for run, paragraph, (hidden, script, font) in _notable_runs(_set_looks(root, w, styles), w):
-        if hidden:
+    for run, (hidden, script, font) in _run_looks(root, w, styles).items():
+        if hidden and run.tag == f"{w}r":
             # The frame of a field stays, or the text after it would count as the field's code.
             for child in list(run):
                 if child.tag not in (f"{w}fldChar", f"{w}instrText"):
                     run.remove(child)
-            emptied.add(paragraph)
+            emptied.add(_paragraph_of(run, w))
         elif mark := script or font:
             for child in run[:]:
                 if child.tag == text_tag and (text := child.text):
                     child.text = mark + text
-            if mark == marks.FIXED_WIDTH and paragraph is not None:
-                listed.add(paragraph)
+            if mark == marks.FIXED_WIDTH and run.tag == f"{w}r":
+                listed.add(_paragraph_of(run, w))
     for paragraph in listed:
-        _keep_blank_lines(paragraph, w)
+        if paragraph is not None:
+            _keep_blank_lines(paragraph, w)
     for paragraph in emptied:  # a hidden item takes no number
         if paragraph is not None and paragraph.find(f".//{w}t") is None:
             etree.strip_elements(paragraph, f"{w}pPr")
