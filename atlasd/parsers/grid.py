@@ -5,7 +5,7 @@ Only cells that hold text are kept, so the distance between two cells costs noth
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from atlasd import markdown
@@ -194,10 +194,7 @@ def _is_placeholder(text: str) -> bool:
 
 
 def _columns(rows: Sequence[Row]) -> set[int]:
-    columns: set[int] = set()
-    for row in rows:
-        columns.update(row.cells)
-    return columns
+    return set[int]().union(*[row.cells for row in rows])
 
 
 def _table(rows: Sequence[Row], budget: Budget) -> Block:
@@ -213,7 +210,7 @@ def _paragraphs(rows: Sequence[Row], budget: Budget) -> list[Block]:
 
 
 def _chars(rows: Sequence[Row]) -> int:
-    return sum([sum(map(len, row.cells.values())) for row in rows])
+    return sum(map(len, chain.from_iterable(row.cells.values() for row in rows)))
 
 
 def _inline(texts: list[str]) -> list[str]:

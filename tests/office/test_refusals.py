@@ -33,6 +33,18 @@ def test_a_damaged_part_fails_the_file_instead_of_shortening_it(sample, kind, pa
         assert refusal(f"a.{kind}", repacked(sample(kind), part, edit)).reason == Reason.CORRUPT
 
 
+@pytest.mark.parametrize(
+    ("field", "wrong"), [("CRC", 1), ("file_size", 9), ("header_offset", 1 << 30)]
+)
+def test_a_part_that_is_not_as_the_archive_lists_it_is_corrupt(sample, field, wrong):
+    file = BytesIO(sample("pptx"))
+    with zipfile.ZipFile(file, "a") as archive:
+        setattr(archive.getinfo("ppt/slides/slide1.xml"), field, wrong)
+        archive.writestr("extra", "")  # has the list written again
+    error = refusal("a.pptx", file.getvalue())
+    assert (error.reason, "slide1.xml" in error.detail) == (Reason.CORRUPT, True)
+
+
 def test_ooxml_with_a_password_is_encrypted(sample):
     file = BytesIO()
     OOXMLFile(BytesIO(sample("xlsx"))).encrypt("secret", file)

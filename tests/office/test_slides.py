@@ -53,7 +53,7 @@ def test_raised_and_fixed_width_runs_keep_their_meaning():
     for run, text in zip(runs, ["Find 10", "3", " with ", "pow()"], strict=True):
         run.text = text
     runs[1].font._element.set("baseline", "30000")
-    runs[3].font.name = "Consolas"
+    runs[1].font.name = runs[3].font.name = "Consolas"
     assert read("a.pptx", saved(deck)).text.endswith("Find 10<sup>3</sup> with `pow()`\n")
 
 

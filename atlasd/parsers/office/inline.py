@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from anydoc import Inline
 
@@ -61,7 +61,7 @@ class Inlines:
         address = resolve(target.value, self._url) if target and target.kind != "anchor" else ""
         if not address:  # a bookmark leads nowhere outside its file
             return runs
-        label = _styled(_merged(runs)).replace(LINE_BREAK, " ")
+        label = _styled(runs).replace(LINE_BREAK, " ")
         runs = [_SPACE] if label[:1] == " " else []
         if label.strip():
             runs.append((0, _READY_MADE, markdown.link(label.strip(), address)))
@@ -87,7 +87,7 @@ class Inlines:
 def plain(content: Sequence[Inline]) -> str:
     """The text alone, with its spaces and line breaks."""
     texts = [
-        "\n" if inline.kind == "line_break" else inline.text or plain(inline.content or ())
+        inline.text or ("\n" if inline.kind == "line_break" else plain(inline.content or ()))
         for inline in content
     ]
     return marks.unmarked("".join(texts))
@@ -95,7 +95,7 @@ def plain(content: Sequence[Inline]) -> str:
 
 def _lines(runs: list[_Run]) -> str:
     if _BREAK not in runs:
-        return _styled(_merged(runs)).strip()
+        return _styled(runs).strip()
     lines = (_lines(list(line)) for is_break, line in groupby(runs, _BREAK.__eq__) if not is_break)
     return LINE_BREAK.join(filter(None, lines))
 
@@ -103,43 +103,47 @@ def _lines(runs: list[_Run]) -> str:
 def _merged(runs: list[_Run]) -> list[_Run]:
     """Editors cut text into runs at random, even inside a word."""
     merged: list[_Run] = []
-    held, after_space = "", False
-    for (styles, kind, text), following in pairwise([*runs, _BREAK]):
+    styles, kind, text, after_space = 0, _READY_MADE, "", False
+    for next_styles, next_kind, next_text in (*runs, _BREAK):
         if kind != _READY_MADE:
-            held += text
-            if following[1] == kind and following[0] == styles:
+            if next_kind == kind and next_styles == styles:
+                text += next_text
                 continue
-            if kind != marks.CODE and ("  " in held or "\t" in held):
-                held = _SPACES.sub(" ", held)
-            text, held = held.lstrip(" ") if after_space else held, ""
+            if kind != marks.CODE and ("  " in text or "\t" in text):
+                text = _SPACES.sub(" ", text)
+            if after_space:
+                text = text.lstrip(" ")
         if text:
             merged.append((styles, kind, text))
             after_space = text[-1] == " "
+        styles, kind, text = next_styles, next_kind, next_text
     return merged
 
 
 def _styled(runs: list[_Run]) -> str:
-    return markdown.join_inline(_parts(runs))
+    return markdown.join_inline(_parts(_merged(runs)))
 
 
 def _parts(runs: list[_Run]) -> list[Part]:
     parts: list[Part] = []
-    if styles := runs and max(runs)[0]:
-        outermost = 1 << styles.bit_length() - 1
-        for is_set, group in groupby(runs, lambda run: run[0] & outermost):
-            if is_set:
-                inner = [(own - outermost, kind, text) for own, kind, text in group]
-                parts.append((_STYLES[outermost], _styled(inner)))
-            else:
-                parts += _parts(list(group))
-        return parts
-    for _, kind, text in runs:
+    for styles, kind, text in runs:
+        if styles:
+            return _nested(runs)
         if not kind:
             parts.append(text)
         elif kind == _READY_MADE:
             parts.append((READY, text))
         else:
             parts += _marked(kind, text)
+    return parts
+
+
+def _nested(runs: list[_Run]) -> list[Part]:
+    parts: list[Part] = []
+    outermost = 1 << max(runs)[0].bit_length() - 1
+    for held, group in groupby(runs, lambda run: run[0] & outermost):
+        inner = _parts([(styles - held, kind, text) for styles, kind, text in group])
+        parts += [(_STYLES[outermost], markdown.join_inline(inner))] if held else inner
     return parts
 
 

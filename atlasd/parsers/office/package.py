@@ -1,6 +1,7 @@
 """The ZIP of XML parts that OOXML, OpenDocument and EPUB files are, read within limits."""
 
 import posixpath
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -24,6 +25,11 @@ Element = etree._Element
 
 _MARKUP = (".xml", ".rels", "mimetype")
 _CHUNK = 1 << 22
+_ENTRY_HEADER = struct.Struct("<26xHH")  # ends with the lengths of the two fields that follow it
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, struct.error),
+    *(EOFError, OSError, OverflowError, RuntimeError, ValueError),
+)
 
 
 class Link(NamedTuple):
@@ -58,8 +64,8 @@ class Package:
     def read(self, name: str) -> bytes:
         if self.size(name) > MAX_TREE_BYTES:
             raise ParseError(Reason.TOO_COMPLEX, f"{name} expands past {MAX_TREE_BYTES >> 20} MB")
-        with _reading(name), self._archive.open(self._charged(name)) as part:
-            data = part.read(self.size(name))
+        with _reading(name):
+            data = self._unpacked(self._charged(name))
         if len(data) > MAX_TREE_TAGS and data.count(b"<") > MAX_TREE_TAGS:
             raise ParseError(Reason.TOO_COMPLEX, f"{name} has over {MAX_TREE_TAGS:,} XML tags")
         return data
@@ -121,10 +127,23 @@ class Package:
                 archive.writestr(name, data)
         return file.getvalue()
 
+    def _unpacked(self, entry: zipfile.ZipInfo) -> bytes:
+        if entry.compress_type != zipfile.ZIP_DEFLATED:
+            with self._archive.open(entry) as part:
+                return part.read(entry.file_size)
+        # For the hundreds of small parts in a deck or a book, `zipfile` takes twice as long.
+        start = entry.header_offset + _ENTRY_HEADER.size
+        start += sum(_ENTRY_HEADER.unpack_from(self._data, entry.header_offset))
+        packed = memoryview(self._data)[start : start + entry.compress_size]
+        data = zlib.decompressobj(-zlib.MAX_WBITS).decompress(packed, entry.file_size + 1)
+        if len(data) != entry.file_size or zlib.crc32(data) != entry.CRC:
+            raise zipfile.BadZipFile
+        return data
+
     def _entry(self, name: str) -> zipfile.ZipInfo:
-        if name not in self:
+        if (entry := self._entries.get(name.lower())) is None:
             raise ParseError(Reason.CORRUPT, f"its part {name} is missing")
-        return self._entries[name.lower()]
+        return entry
 
     def _charged(self, name: str) -> zipfile.ZipInfo:
         # Charged at each reading: a small file can name one large part a thousand times.
@@ -196,7 +215,7 @@ def _reading(name: str) -> Iterator[None]:
     except etree.XMLSyntaxError as error:
         _refuse_if_past_limits(name, error.msg or "")
         raise ParseError(Reason.CORRUPT, f"{name} is not well-formed XML") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
+    except _DAMAGE:
         raise ParseError(Reason.CORRUPT, f"{name} is damaged or cut short") from None
 
 

@@ -58,19 +58,18 @@ def _drop_hidden(shapes: Element) -> None:
 
 
 def _mark_runs(shapes: Element) -> None:
-    looks = {
-        font.getparent(): marks.FIXED_WIDTH
-        for font in shapes.iter("{*}latin")
-        if marks.is_fixed_width(font.get("typeface", ""))
-    }
-    for look in shapes.iter("{*}rPr"):
-        baseline = look.get("baseline")
-        if baseline is not None and not baseline.startswith("0"):
-            mark = marks.SUBSCRIPT if baseline[:1] == "-" else marks.SUPERSCRIPT
-        elif not (mark := looks.get(look, "")):
-            continue
-        if (text := look.getnext()) is not None and text.text:
-            text.text = mark + text.text
+    for font in shapes.iter("{*}latin"):
+        if marks.is_fixed_width(font.get("typeface", "")):
+            _mark(font.getparent(), marks.FIXED_WIDTH)
+    for look in shapes.iter("{*}rPr"):  # later, since the mark in front wins
+        if (baseline := look.get("baseline")) and baseline[0] != "0":
+            _mark(look, marks.SUBSCRIPT if baseline[0] == "-" else marks.SUPERSCRIPT)
+
+
+def _mark(look: Element | None, mark: str) -> None:
+    text = None if look is None else look.getnext()
+    if text is not None and (content := text.text):
+        text.text = mark + content
 
 
 def _places(package: Package, layout: str) -> dict[str | None, Box | None]:
