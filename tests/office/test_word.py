@@ -154,6 +154,23 @@ def test_a_hidden_style_hides_and_a_hidden_item_takes_no_number():
     assert read("a.docx", saved(document)).text.split() == ["1.", "one", "2.", "two"]
 
 
+def test_hidden_parts_of_a_formula_stay_out():
+    def formula(*looks):
+        runs = "".join(f"<m:r><w:rPr>{look}</w:rPr><m:t>x</m:t></m:r>" for look in looks)
+        space = "http://schemas.openxmlformats.org/officeDocument/2006/math"
+        return f'<m:oMath xmlns:m="{space}">{runs}</m:oMath>'
+
+    document = docx.Document()
+    document.styles.add_style("Answer", WD_STYLE_TYPE.PARAGRAPH).font.hidden = True
+    add_xml(
+        document,
+        run("Find ") + formula("", "<w:vanish/>"),
+        formula("<w:vanish/>"),
+        '<w:pPr><w:pStyle w:val="Answer"/></w:pPr>' + formula(""),
+    )
+    assert read("a.docx", saved(document)).text == "Find $x$\n"
+
+
 def test_a_fixed_width_font_is_code_unless_it_is_prose():
     font = '<w:rFonts w:ascii="Courier New"/>'
     memo = "This memo was typed in an old face."

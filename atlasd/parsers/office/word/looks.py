@@ -99,7 +99,7 @@ def _run_looks(root: Element, w: str, styles: Styles) -> dict[Element, _Look]:
         run: look
         for paragraph, look in _owners(root, "pStyle", w, styles)
         if any(look)
-        for run in paragraph.iter(f"{w}r")
+        for run in paragraph.iter("{*}r")
         if _paragraph_of(run, w) is paragraph  # and not one in a text box
     }
     for tag in ("rStyle", "rFonts", "vertAlign", "vanish"):
@@ -120,7 +120,7 @@ def apply_looks(root: Element, w: str, styles: Styles) -> None:
     listed: set[Element | None] = set()
     text_tag = f"{w}t"
     for run, (hidden, script, font) in _run_looks(root, w, styles).items():
-        if hidden and run.tag == f"{w}r":
+        if hidden and str(run.tag).endswith("}r"):  # of text or of a formula
             # The frame of a field stays, or the text after it would count as the field's code.
             for child in list(run):
                 if child.tag not in (f"{w}fldChar", f"{w}instrText"):
@@ -136,7 +136,7 @@ def apply_looks(root: Element, w: str, styles: Styles) -> None:
         if paragraph is not None:
             _keep_blank_lines(paragraph, w)
     for paragraph in emptied:  # a hidden item takes no number
-        if paragraph is not None and paragraph.find(f".//{w}t") is None:
+        if paragraph is not None and paragraph.find(".//{*}t") is None:
             etree.strip_elements(paragraph, f"{w}pPr")
 
 
