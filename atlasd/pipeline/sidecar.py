@@ -12,7 +12,7 @@ from atlasd.document import STAMPS
 from atlasd.failure import ParseError, Reason
 from atlasd.parsers.contract import Input, Parsed
 from atlasd.rules import ConfigError
-from atlasd.rules.yamlfile import MAX_BYTES, YamlFile, parse_yaml
+from atlasd.rules.yamlfile import MAX_BYTES, YamlFile, parse_yaml, typographic_slip
 
 # Keys count in any letter case, and with or without `_`, `-` or a space between their words.
 _TAG_KEYS = ("acltags", "acl")
@@ -110,6 +110,9 @@ def _tags(fields: Sequence[tuple[str, Any]]) -> tuple[str, ...] | None:
         tags = [tags] if "=" in tags else tags.split(",")
     if len(given) > 1 or not isinstance(tags, list) or not all(isinstance(t, str) for t in tags):
         raise _withheld("acl_tags: expected one list of tags")
+    for tag in tags:
+        if slip := typographic_slip(tag.strip()):
+            raise _withheld(f"acl_tags: {slip}")
     return tuple(tag.strip() for tag in tags if tag.strip())
 
 

@@ -115,15 +115,19 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     return f"did you mean {close[0]!r}?" if close else f"expected one of: {', '.join(names)}"
 
 
-def _typographic(text: str, path: Path) -> Iterator[Problem]:
+def typographic_slip(value: str) -> str | None:
     """What a word processor or a web page puts for quotes and spaces is part of a value in YAML."""
+    if value.startswith(_CURLY_QUOTES):
+        return f"{value[0]} is no quote in YAML; use '"
+    return _NO_BREAK_ADVICE if _STRAY_NO_BREAK.search(value) else None
+
+
+def _typographic(text: str, path: Path) -> Iterator[Problem]:
     for token in yaml.scan(text, yaml.CSafeLoader):
-        if isinstance(token, yaml.ScalarToken) and token.plain and token.start_mark:
-            line = token.start_mark.line + 1
-            if token.value.startswith(_CURLY_QUOTES):
-                yield Problem(str(path), line, "", f"{token.value[0]} is no quote in YAML; use '")
-            elif _STRAY_NO_BREAK.search(token.value):
-                yield Problem(str(path), line, "", _NO_BREAK_ADVICE)
+        if not (isinstance(token, yaml.ScalarToken) and token.plain and token.start_mark):
+            continue
+        if slip := typographic_slip(token.value):
+            yield Problem(str(path), token.start_mark.line + 1, "", slip)
 
 
 class _Reader:

@@ -137,3 +137,16 @@ def test_a_file_that_moves_without_it_is_withheld_until_it_follows(project):
     sidecar.rename(sidecar.with_name(SIDECAR))
     project.sync()
     assert tags(project) == ["hr"]
+
+
+@pytest.mark.parametrize(
+    ("tags", "cause"),
+    [
+        (" [\u201chr\u201d]", "no quote"),
+        (" staff, \u2018hr\u2019", "no quote"),
+        ("\n  -\xa0hr\n  -\xa0staff", "no-break space"),
+    ],
+)
+def test_tags_as_a_word_processor_writes_them_are_not_taken_for_other_tags(tmp_path, tags, cause):
+    with pytest.raises(ParseError, match=f"withheld: .*acl_tags: .*{cause}"):
+        beside(tmp_path, f"title: \u201cPay\u201d\nacl_tags:{tags}")
