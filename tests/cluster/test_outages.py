@@ -2,6 +2,7 @@
 
 from tests.cluster.running import JOBS
 from tests.console.visiting import Visitor
+from tests.exports.making import GENERAL, message, slack, write
 from tests.faults.checks import Follower, essence, fill
 from tests.harness import wait_for
 from tests.support import require
@@ -125,6 +126,19 @@ def test_without_the_cluster_saves_and_tightened_access_still_apply(project, clu
 
     project.configure(cluster=None)
     wait_for(lambda: len(project.texts()) == 742)
+
+
+def test_without_the_cluster_a_channel_that_becomes_private_is_withdrawn(project, cluster):
+    days = [f"2024-03-{day:02}" for day in range(1, 31)]
+    export = slack(project.root / "docs", {f"general/{d}.json": [message(d, 0, d)] for d in days})
+    away = project.config["cluster"]
+    project.configure(cluster=None)
+    daemon = project.start(env=cluster.env)
+    assert len(project.documents()) == 30
+    project.configure(cluster=away)
+    daemon.wait_for_log("the cluster takes no work")
+    write(export, {"channels.json": [], "groups.json": [GENERAL]})
+    wait_for(lambda: not project.documents())
 
 
 def test_sync_ends_with_the_cause_and_leaves_the_files_for_the_next_pass(project, cluster):
