@@ -129,12 +129,13 @@ def test_without_the_cluster_saves_and_tightened_access_still_apply(project, clu
 
 
 def test_without_the_cluster_a_channel_that_becomes_private_is_withdrawn(project, cluster):
-    days = [f"2024-03-{day:02}" for day in range(1, 31)]
+    # Too many to pass for saves, which are read here in any case.
+    days = [f"2024-{month:02}-{day:02}" for month in range(1, 7) for day in range(1, 26)]
     export = slack(project.root / "docs", {f"general/{d}.json": [message(d, 0, d)] for d in days})
     away = project.config["cluster"]
     project.configure(cluster=None)
     daemon = project.start(env=cluster.env)
-    assert len(project.documents()) == 30
+    assert len(project.documents()) == 150
     project.configure(cluster=away)
     daemon.wait_for_log("the cluster takes no work")
     write(export, {"channels.json": [], "groups.json": [GENERAL]})
