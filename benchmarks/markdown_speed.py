@@ -1,6 +1,5 @@
 """CPU time for atlasd and its peers to turn Markdown into typed blocks or a tree, side by side.
 
-pip install markdown-it-pyrs mistune
 python benchmarks/markdown_speed.py FOLDER
 """
 
@@ -9,23 +8,18 @@ from pathlib import Path
 
 import markdown_it_pyrs
 import mistune
-import pyromark
 from measuring import best_cpu_seconds
 
 import atlasd
 from atlasd.parsers import markdown
 from atlasd.parsers.contract import Input
 from atlasd.rules import load_rules
-from atlasd.visible import OPTIONS
 
 TREE = markdown_it_pyrs.MarkdownIt("gfm").tree
 AST = mistune.create_markdown(renderer="ast", plugins=["table", "strikethrough", "footnotes"])
 CONTESTANTS = {
     "markdown-it-pyrs": lambda path: TREE(path.read_text("utf-8")),
     "mistune": lambda path: AST(path.read_text("utf-8")),
-    "pyromark's bare events": lambda path: list(
-        pyromark.events_with_range(path.read_text("utf-8"), options=OPTIONS)
-    ),
     "atlasd's parser": lambda path: markdown.parse(
         Input(path.name, path.read_bytes()), load_rules()
     ),

@@ -1,6 +1,5 @@
 """Pages per CPU-second and peak memory of the PDF parser, beside liteparse in the same run.
 
-    pip install liteparse
     python benchmarks/pdf.py FOLDER_OR_FILE [--rounds 5]
 
 Both go from bytes to Markdown with OCR off. Each round is a fresh process for each parser, in
