@@ -79,7 +79,7 @@ def command(project: Project, count: int, name: str, *arguments: object) -> None
     started, memory, cpu = time.perf_counter(), 0.0, 0.0
     with subprocess.Popen(line, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
-            with suppress(IndexError, OSError):  # it has just ended
+            with suppress(IndexError):  # it has just ended
                 cpu, memory = cpu_so_far([process.pid]), peak_mb(process.pid)
             time.sleep(0.02)
     assert process.returncode == 0

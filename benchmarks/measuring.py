@@ -58,9 +58,10 @@ def cpu_so_far(pids: Iterable[int]) -> float:
     """The seconds that living processes, and their children that have ended, have used."""
     seconds = 0.0
     for pid in pids:
-        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-        seconds += (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
-        seconds += time.clock_gettime(~pid << 3 | 2)  # its own CPU clock, far finer than ticks
+        with suppress(OSError):  # it has just ended, and now counts for its parent
+            fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+            own = time.clock_gettime(~pid << 3 | 2)  # its CPU clock, far finer than ticks
+            seconds += own + (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
     return seconds
 
 
