@@ -72,12 +72,17 @@ def to_record(result: Result, rules: Rules) -> Record:
         body=to_json(document.body()),
         quality=document.quality,
         text_hash=text_hash,
-        key_digest=digest(original.key),
+        key_digest=_key_digest(original.key),
         content_digest=digest(original_hash + repr(sorted(found.items()))),
         provenance=provenance,
         shape=shape_of(document, parsed, rules, result.signals.garbled),
         anomalous_pages=result.signals.anomalous_pages,
     )
+
+
+def _key_digest(key: str) -> str:
+    """Those of one folder begin alike, so that a commit rewrites few pages of their index."""
+    return digest(key.rpartition("/")[0])[:8] + digest(key)
 
 
 @lru_cache(maxsize=1024)
