@@ -184,3 +184,13 @@ def test_the_foot_of_a_card_is_no_title_of_the_code_in_the_next_card(tmp_path):
         "<div><pre>pumpctl start {number}</pre></div></div>"
     )
     assert "code" not in learn(write_site(tmp_path, middle=cards))[0]
+
+
+def test_the_templates_headings_above_the_article_stay_out(tmp_path):
+    layout = (
+        '<div id="main"><h1>Guide: p{number}</h1><h2>{number}</h2>'
+        "<article><h1>{title}</h1>{body}</article></div>"
+    )
+    pages = write_site(tmp_path, layout=layout)
+    _, rules = learn(pages)
+    assert texts(pages, rules) == texts(tmp_path / "md")

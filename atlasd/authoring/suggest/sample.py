@@ -59,12 +59,15 @@ class Marked:
     def __init__(self, page: Page, lines: dict[Line, str], repeated: set[Line]) -> None:
         self.page, self.survey, self.lines = page, page.survey, lines
         bylines = {line for line, text in lines.items() if _is_byline(page.survey, line, text)}
-        title = next((x for x in lines if x.node.tag == "h1" and x not in repeated), None)
+        titles = [x for x in lines if x.node.tag == "h1" and x not in repeated]
+        title = next(filter(_in_article, titles), next(iter(titles), None))
         self.title = title and title.node
         self.title_text = lines[title] if title else ""
         self.head_title = " ".join(words(page.survey.title))
         self._headings = {text for line, text in lines.items() if line.node.tag in HEADINGS}
         wanted = self._among(page.reference or page.output)
+        if title and _in_article(title):  # what the template puts above it may share its words
+            wanted -= {x for x in lines if x.end <= title.start and _is_outer_heading(x)}
         self.chars = self._tally(lines)
         self.repeated, self.bylines = self._tally(repeated), self._tally(bylines)
         self.wanted = self._tally(wanted)  # in the reference, else in the output so far
@@ -171,6 +174,14 @@ def _line_texts(survey: Survey) -> dict[Line, str]:
     pieces = survey.pieces
     found = ((x, words(" ".join([p.text for p in pieces[x.start : x.end]]))) for x in survey.lines)
     return {line: " ".join(text) for line, text in found if text}
+
+
+def _in_article(line: Line) -> bool:
+    return any(node.tag == "article" for node in line.node.lineage())
+
+
+def _is_outer_heading(line: Line) -> bool:
+    return line.node.tag in HEADINGS and not _in_article(line)
 
 
 def _in_furniture(node: Node) -> bool:
