@@ -25,6 +25,7 @@ hints:
     - .cookie-banner
     - .cookie-consent
     - .skip-link
+    - 'div[class*="breadcrumb"]:has(+ h1)'  # a trail of one step has no link
     - .dropdown-menu
     - .dropdown-panel
     - .article-footer
@@ -32,6 +33,8 @@ hints:
     - .reading-time
     - .post-info
     - .post-meta
+    - 'header > div.metadata:has(time)'
+    - 'section.comments:has(> #disqus_thread)'
     - .last-updated
     - 'label[role="button"]'
     # Controls that are left off paper. Without them, such a box may be a notice that matters.
@@ -50,12 +53,23 @@ hints:
     - .breadcrumbs
     - .pagination
     - .prev-next
-    - div.toc
+    - div.page-navigation
+    - 'div[class*="print:"]:is([class~="print:hidden"], [class~="print:_hidden"])'
+    - 'ul:has(> li > a[hreflang][lang])'  # this page in other languages
+    # Under the title, a list of whole pages is what a chapter has to say.
+    - 'div.toc:not(:is(h1, .titlepage) ~ :has(a[href]:not([href*="#"])))'
+    - 'div[class*="-toc"]:not(:has(a[href]:not([href*="#"])))'
     - 'div#toc'
     - .table-of-contents
     - 'a[rel]:is([rel~="prev"], [rel~="next"], [rel~="edit"]):not(p *)'
     - 'a[href*="/edit/"]:not(p *, li *, td *, dd *)'
-  permalinks: [a.headerlink, a.header-anchor, a.hash-link, a.anchor-link, a.heading-anchor]
+  permalinks:
+    - a.headerlink
+    - a.header-anchor
+    - a.hash-link
+    - a.anchor-link
+    - a.heading-anchor
+    - 'a[href="#top"]:is(h1 *, h2 *, h3 *, h4 *, h5 *, h6 *)'
 
 junk:
   tags: [select]
@@ -101,8 +115,11 @@ code:
     - '(?:^|\s)highlight-([\w+#]\S*)'
     - '(?:^|\s)(?:brush:\s*|sourceCode\s+(?:numberSource\s+)?|src\s+src-)([\w+#-]+)'
     - '^code ([\w+#-]+) literal-block$'
-    - '^(mermaid)$'
-  no_language: [default, none, fallback, undefined, wrap, wrapper, container, box]
+    - '^hljs ([a-z][a-z0-9+#]*)$'
+    # A class that stands alone counts only if it is a language that everyone knows.
+    - >-
+      ^(bash|c|c\+\+|console|cpp|csharp|css|diff|dockerfile|go|html|ini|java|javascript|js|json|jsx|kotlin|lua|mermaid|perl|php|powershell|py|pycon|python|ruby|rust|scala|sh|shell|sql|swift|toml|ts|tsx|typescript|xml|yaml|yml)(?: hljs)?$
+  no_language: [default, none, nohighlight, fallback, undefined, wrap, wrapper, container, box]
 
 admonitions:
   boxes: [.admonition, .markdown-alert, div.callout]

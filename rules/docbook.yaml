@@ -9,7 +9,6 @@ junk:
     - 'div.qandaset > :is(dl, ul)'  # the questions once more
     - 'div.qandaset > table > tbody > tr:is(.question, .answer) > td:first-child'
     - '.calloutlist > table > tbody > tr > td:first-child'
-keep: [div.toc]  # a chapter's own page is often little else
 skip:
   index page: {select: div.index div.indexdiv}
 admonitions:

@@ -33,6 +33,8 @@ _ANY_BLOCK = ",".join([*sorted(BLOCK_TAGS), "br"])
 _PAGER_SIGN = re.compile(r"[«»←→‹›]|(?<![/\w])(?:prev|previous|next)\b(?! steps)", re.I)
 _SENTENCE_END = re.compile(r"\w[.!?:](?:\s|$)|[。！？]")
 _TEXT = "p, pre, li, dd, td"
+_HEADED_TEXT = ":is(h2, h3) ~ :is(p, dl), :is(h2, h3) ~ div > :is(p, dl)"
+_LISTED_PAGE = ':is(li, dt) a[href]:not([href*="#"])'
 
 
 def hinted_main(
@@ -68,6 +70,8 @@ def furniture(root: Element, titles: Sequence[Element]) -> Iterator[Element]:
         for at, child in enumerate(children):
             if at == middle or child in with_title:
                 continue
+            if at == middle + 1 and bulk in with_title and _is_chapter_list(child, bulk):
+                continue
             above = bool(titled and at < min(titled[0], middle))
             if _is_furniture(child, bulk, above, above or bulk in with_title):
                 yield child
@@ -81,6 +85,11 @@ def _bulk(children: list[Element], with_title: Container[Node]) -> Element | Non
     if len(titled) == 1 and prose[largest] <= _FURNITURE_CHARS and titled[0].select_one(_TEXT):
         return titled[0]  # a short page, which its furniture may outweigh
     return largest if prose[largest] >= _BULK_SHARE * sum(prose.values()) > 0 else None
+
+
+def _is_chapter_list(element: Element, title: Element) -> bool:
+    """A list of other pages is the content if it follows a title that has no text of its own."""
+    return not title.select_one(_TEXT) and element.select_one(_LISTED_PAGE) is not None
 
 
 def _is_page_layout(table: Element) -> bool:
@@ -99,11 +108,7 @@ def _is_furniture(element: Element, bulk: Element, above: bool, outside: bool) -
     """`above` the title, and `outside` a titled bulk, the article's text is unlikely to go on."""
     if holds_structure(element):
         return False
-    if (
-        not above
-        and element.tag == bulk.tag != "td"
-        and element.attr("class") == bulk.attr("class")
-    ):
+    if not above and (_looks_like(element, bulk) or _follows_its_like(element)):
         return False  # one more section
     in_main = _is_in_main(element, bulk)
     if is_menu(element):
@@ -114,13 +119,25 @@ def _is_furniture(element: Element, bulk: Element, above: bool, outside: bool) -
         return False
     if element.select_one(f"{FOOTNOTE}, blockquote"):
         return False
-    if not above and element.select_one("h2 ~ p, h3 ~ p, img[alt]:not([alt=''], a *)"):
+    if not above and element.select_one(f"{_HEADED_TEXT}, img[alt]:not([alt=''], a *)"):
         return False
     paragraphs = element.select("p, li") if element.tag != "footer" else []
     if any(prose_size(part) >= _PARAGRAPH_CHARS for part in paragraphs):
         return False
     prose = prose_size(element)
     return prose <= _FURNITURE_CHARS or prose <= _FURNITURE_SHARE * prose_size(bulk)
+
+
+def _looks_like(element: Element, other: Element) -> bool:
+    return element.tag == other.tag != "td" and element.attr("class") == other.attr("class")
+
+
+def _follows_its_like(section: Element) -> bool:
+    """Such as "See also", after a section of text that is built in the same way."""
+    before = next((node for node in section.previous_siblings if type(node) is Element), None)
+    if before is None or not section.attr("class") or not _looks_like(section, before):
+        return False
+    return all(each.select_one(_HEADED_TEXT) for each in (before, section)) and not is_menu(before)
 
 
 def _is_navigation(menu: Element, in_main: bool, outside: bool) -> bool:
