@@ -47,7 +47,7 @@ def commands(project: Project) -> None:
         measure(project, command, lambda out: out.count("\n"), command)
     with open_writer(load_config(project.config_file)) as store:
         started = time.perf_counter()
-        assert store.rewrite(lambda: True) and store.empty_log()
+        assert store.rewrite() and store.empty_log()
         with store.reading() as db:
             print(f"  purge: {time.perf_counter() - started:.1f} s, {store.size(db) >> 20} MB")
 

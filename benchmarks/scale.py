@@ -57,7 +57,7 @@ def indexed(daemon: Daemon) -> float:
 
 @contextmanager
 def peak_memory(daemon: Daemon) -> Iterator[None]:
-    readings, over = [], threading.Event()
+    readings, over = [memory_mb(family(daemon))], threading.Event()
 
     def watch() -> None:
         while not over.wait(0.5):
@@ -117,7 +117,7 @@ def full(project: Project, count: int) -> None:
     with open_writer(load_config(project.config_file)) as store:
         with store.reading() as db:
             size = store.size(db) / 2**20
-        seconds = seconds_of(lambda: store.rewrite(lambda: True) and store.empty_log())
+        seconds = seconds_of(lambda: store.rewrite() and store.empty_log())
     print(f"a purge of the store's {size:,.0f} MB: {seconds:.0f} s")
 
 

@@ -83,7 +83,7 @@ class Daemon:
         self._beat = time.monotonic()
         self._address, self._term = "", 0
         self._recorded: tuple[int, list[str]] | None = None  # a term, and its troubles
-        seat.keep_going = self._still_here
+        store.keep_going = self._still_here
 
     def apps(self) -> dict[str, Any]:
         """By the config key of their address."""

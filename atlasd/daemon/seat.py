@@ -4,7 +4,6 @@ An engine knows the store by heart. After any break, another writer may have com
 last commit may have gone either way. So each term gets a new engine, which starts from the store.
 """
 
-from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
@@ -24,7 +23,6 @@ class Seat:
         self.engine: Engine | None = None
         self.standby = False  # whether another process is the writer
         self.term = 0
-        self.keep_going: Callable[[], bool] = lambda: True
         self._store, self._setup = store, setup
         self._away: str | None = None
         self._earlier_commits = 0
@@ -99,6 +97,5 @@ class Seat:
             if self.standby or self._away:
                 self._notices.append(Notice("info", "took over as the writer", {}))
             self.engine = Engine(self._store, self._setup)
-            self.engine.keep_going = lambda: self.keep_going()
             self.standby, self._away = False, None
             self.term += 1

@@ -5,11 +5,11 @@ What differs between the databases is in `sqlite.py` and `postgres/`. All querie
 
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import ClassVar, Literal, Self
 
-from sqlalchemy import Connection, inspect, text
+from sqlalchemy import Connection, event, inspect, text
 
 from atlasd.config import Config
 from atlasd.store import tables
@@ -34,14 +34,15 @@ class StoreAway(StoreError):
 class Store(ABC):
     name: str  # for messages
     has_standbys: ClassVar[bool]  # whether a second daemon waits for its turn
+    # Called all through a long write, which is no stuck loop. False cuts a purge short.
+    keep_going: Callable[[], bool] = staticmethod(lambda: True)
 
     @abstractmethod
     def reading(self) -> AbstractContextManager[Connection]:
         """One consistent view. Keep it short: an open reader holds up purging."""
 
     @abstractmethod
-    def writing(self) -> AbstractContextManager[Connection]:
-        """All or nothing."""
+    def _writing(self) -> AbstractContextManager[Connection]: ...
 
     @abstractmethod
     def lock(self) -> None:
@@ -59,7 +60,7 @@ class Store(ABC):
         """In bytes."""
 
     @abstractmethod
-    def rewrite(self, keep_going: Callable[[], bool]) -> bool:
+    def rewrite(self) -> bool:
         """Leaves no old text in the store's files. False while a reader may still need it."""
 
     @abstractmethod
@@ -68,6 +69,13 @@ class Store(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """All or nothing."""
+        with self._writing() as db:
+            event.listen(db, "after_cursor_execute", lambda *_: self.keep_going())
+            yield db
 
     def take_over(self) -> None:
         """Becomes the writer, and creates or migrates the store as needed."""

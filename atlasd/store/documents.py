@@ -30,10 +30,6 @@ def served_with_contents(db: Connection, digests: Iterable[str]) -> list[Documen
     return [DocumentRow(*row) for row in where_in(db, query, documents.c.content_digest, digests)]
 
 
-def of_source(db: Connection, source: str) -> list[DocumentRow]:
-    return _where(db, documents.c.source, [source])
-
-
 def bodies_of(db: Connection, ids: Iterable[str]) -> dict[str, str]:
     return {row.id: row.body for row in where_in(db, select(bodies), bodies.c.id, ids)}
 

@@ -5,7 +5,6 @@ which takes time in proportion to the store.
 """
 
 import time
-from collections.abc import Callable
 
 from sqlalchemy import Connection
 
@@ -33,9 +32,9 @@ def owe(db: Connection, within: float) -> None:
     facts.put(db, DUE, repr(min(due(db) or deadline, deadline)))
 
 
-def rewrite(store: Store, keep_going: Callable[[], bool]) -> bool:
+def rewrite(store: Store) -> bool:
     """The first half of a purge; `Store.empty_log` is the second. False if it stays owed."""
-    if done := store.rewrite(keep_going):
+    if done := store.rewrite():
         with store.writing() as db:
             facts.put(db, DUE, None)
     return done

@@ -4,7 +4,7 @@ import fcntl
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -35,7 +35,7 @@ class SqliteStore(Store):
     def reading(self) -> AbstractContextManager[Connection]:
         return self._transaction("BEGIN")
 
-    def writing(self) -> AbstractContextManager[Connection]:
+    def _writing(self) -> AbstractContextManager[Connection]:
         return self._transaction("BEGIN IMMEDIATE")
 
     def lock(self) -> None:
@@ -71,10 +71,10 @@ class SqliteStore(Store):
     def size(self, db: Connection) -> int:
         return self.path.stat().st_size
 
-    def rewrite(self, keep_going: Callable[[], bool]) -> bool:
+    def rewrite(self) -> bool:
         # Even with `secure_delete`, old text stays in corners of pages.
         with self._driver() as connection:
-            connection.set_progress_handler(lambda: not keep_going(), 10_000)
+            connection.set_progress_handler(lambda: not self.keep_going(), 10_000)
             try:
                 connection.execute("VACUUM")
             finally:

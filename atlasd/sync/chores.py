@@ -29,19 +29,20 @@ class Purger:
         """The seconds for which a purge has been due, and has failed or had to wait."""
         return time.monotonic() - self._owed_since if self._owed_since else 0.0
 
-    def attempt(self, due: float | None, keep_going: Callable[[], bool]) -> list[Event]:
+    def attempt(self, due: float | None) -> list[Event]:
         """A purge needs room for a copy of the store. Without it, commits must still go on."""
         if time.monotonic() < self._next_try:
             return []
         try:
-            self._run(due is not None and due <= time.time(), keep_going)
+            self._run(due is not None and due <= time.time())
         except StoreError as error:
             self._pause = min(2 * self._pause or FIRST_PURGE_RETRY, LAST_PURGE_RETRY)
             self._next_try = time.monotonic() + self._pause
             with suppress(StoreError):
                 self._store.empty_log()  # gives back the room that the attempt took
             message = "replaced and deleted text cannot be purged from the disk yet"
-            return [Notice("error", message, {"error": str(error)})] if keep_going() else []
+            notice = Notice("error", message, {"error": str(error)})
+            return [notice] if self._store.keep_going() else []
         self._pause = 0.0
         return []
 
@@ -49,12 +50,12 @@ class Purger:
         """For a process that will not be there when a purge falls due."""
         with self._store.reading() as db:
             due = purge.due(db)
-        self._run(due is not None and due <= time.time() + purge.SOONEST, lambda: True)
+        self._run(due is not None and due <= time.time() + purge.SOONEST)
 
-    def _run(self, is_due: bool, keep_going: Callable[[], bool]) -> None:
+    def _run(self, is_due: bool) -> None:
         if is_due:
             self._owed_since = self._owed_since or time.monotonic()
-            if not purge.rewrite(self._store, keep_going):
+            if not purge.rewrite(self._store):
                 return
             self._log_is_dirty = True
         if self._log_is_dirty:

@@ -10,13 +10,16 @@ from atlasd.disk import sidecars_of
 from atlasd.drift import boilerplate, stored
 from atlasd.store import documents, files
 from atlasd.store.rows import DocumentRow, FileRow
+from atlasd.store.sql import chunks
 from atlasd.sync.outcomes import Finished, Stored, Update, state_of, update_for
 from atlasd.sync.publishing import Publisher, Standing
 
+FILES_AT_A_TIME = 2000  # a whole source may be touched at once, and would not fit in memory
+
 
 class Committed(NamedTuple):
-    before: Mapping[str, FileRow]  # by id, for the files that had a row
-    files: Mapping[str, FileRow]  # the rows that were written, those of twins included
+    before: Mapping[str, FileRow]  # by id, for the finished files that had a row
+    files: dict[str, FileRow]  # the rows that were written, those of twins included
     superseded: bool  # whether any text was replaced or deleted
 
 
@@ -24,15 +27,38 @@ def commit(
     db: Connection,
     finished: Sequence[Finished] = (),
     removed: Iterable[str] = (),
-    reelect: Iterable[str] = (),
     updates: Iterable[Update] = (),
     waiting: Mapping[str, int] | None = None,
 ) -> Committed:
-    """Stores outcomes, removes files by id, and holds all elections of some sources anew.
+    """Stores outcomes, and removes files by id.
 
     `updates` are changes that no worker made. `waiting` counts each source's unread files.
     """
-    removed, given = list(removed), list(updates)
+    parts = chunks(removed, FILES_AT_A_TIME)
+    before, rows, superseded = _commit(db, finished, next(parts, []), list(updates), waiting or {})
+    for part in parts:
+        later = _commit(db, (), part, [], {})
+        rows |= later.files
+        for file_id in part:  # it may have taken over from a twin in an earlier part
+            rows.pop(file_id, None)
+        superseded |= later.superseded
+    return Committed(before, rows, superseded)
+
+
+def reelect(db: Connection, source: str) -> None:
+    """Holds all elections of a source anew."""
+    for part in chunks([file.id for file in files.of_source(db, source)], FILES_AT_A_TIME):
+        publisher = Publisher(db, files.all_sources(db))
+        _write_files(db, [], publisher.publish(documents.of_files(db, part), ()))
+
+
+def _commit(
+    db: Connection,
+    finished: Sequence[Finished],
+    removed: list[str],
+    given: list[Update],
+    waiting: Mapping[str, int],
+) -> Committed:
     ids = [done.plan.file_id(done.path) for done in finished]
     before = files.by_id(db, ids + removed)
     old: defaultdict[str, list[DocumentRow]] = defaultdict(list)
@@ -40,14 +66,14 @@ def commit(
         old[row.file_id].append(row)
     by_id = dict(zip(ids, finished, strict=True))
     updates = _updates(db, by_id, before, old)
-    passages = _note_boilerplate(db, finished, updates, old, waiting or {})
+    passages = _note_boilerplate(db, finished, updates, old, waiting)
     if any(passages.values()):  # it may be the reason to hold these very versions
         updates = _updates(db, by_id, before, old)
     updates += given
 
     rewritten = [update.file.id for update in updates if update.documents is not None] + removed
     replaced = [row for file_id in rewritten for row in old[file_id]]
-    standings = _replace_documents(db, updates, replaced, reelect)
+    standings = _replace_documents(db, updates, replaced)
     files.delete(db, removed)
     rows = _write_files(db, updates, standings)
     used = {
@@ -89,7 +115,7 @@ def _updates(
 
 
 def _replace_documents(
-    db: Connection, updates: list[Update], replaced: list[DocumentRow], reelect: Iterable[str]
+    db: Connection, updates: list[Update], replaced: list[DocumentRow]
 ) -> dict[str, Standing]:
     publisher = Publisher(db, files.all_sources(db))
     written = [each for update in updates for each in update.documents or ()]
@@ -103,7 +129,6 @@ def _replace_documents(
     documents.delete(db, deleted)
 
     stirred = [row for index, row in enumerate(versions) if index not in copies]
-    stirred += [row for source in reelect for row in documents.of_source(db, source)]
     hidden = [versions[index] for index in copies if index < len(written)]
     standings = {row.file_id: Standing(True, None) for row in hidden}
     return standings | publisher.publish(stirred, deleted + [row.id for row in hidden])

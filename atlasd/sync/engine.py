@@ -2,7 +2,6 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any
@@ -40,7 +39,6 @@ class Engine:
         """With `once`, each source is swept a single time and deletions have no grace."""
         self.store_error: str | None = None
         self.commits = 0  # grows whenever the store may have changed
-        self.keep_going: Callable[[], bool] = lambda: True  # asked during a long purge
         self._store, self._once, self._setup = store, once, setup
         self._next_setup: Setup | None = setup
         self._inbox: SimpleQueue[Any] = SimpleQueue()
@@ -241,7 +239,7 @@ class Engine:
         self.commits += self._retagger.run(self._store, self._trackers, self._pool.submit)
         self.commits += self._locator.run(self._store, self._plans, self._pool.submit)
         if not self.restamping:
-            events += self.purger.attempt(purge_due, self.keep_going)
+            events += self.purger.attempt(purge_due)
         if time.monotonic() >= self._next_ocr_check:
             self._next_ocr_check = time.monotonic() + self._setup.config.sweep_interval
             if (engine := ocr_engine()) != self._ocr_engine:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from atlasd.drift import boilerplate
 from atlasd.store import files
 from atlasd.store.rows import SourceRow
-from atlasd.sync.commit import commit
+from atlasd.sync.commit import reelect
 from atlasd.sync.deletions import Decision
 from atlasd.sync.events import Notice
 from atlasd.sync.plan import Plan
@@ -32,7 +32,9 @@ def record_sources(
     changed = [name for name in before if _ranking(before[name]) != _ranking(rows[name])]
     # A source that leaves a group frees what it hid there.
     groups = {before[name].dedup_group for name in changed} - {None}
-    commit(db, reelect={*changed, *(name for name in rows if rows[name].dedup_group in groups)})
+    for name in rows:
+        if name in changed or rows[name].dedup_group in groups:
+            reelect(db, name)
     told: list[Notice] = []
     for row in [row for row in rows.values() if not row.configured]:
         if row.held:
@@ -85,4 +87,4 @@ def _vanished(db: Connection, row: SourceRow) -> SourceRow:
 
 
 def _ranking(row: SourceRow) -> tuple[str | None, int]:
-    return row.dedup_group, row.priority
+    return row.dedup_group, row.priority if row.dedup_group else 0

@@ -151,3 +151,27 @@ def test_a_source_that_left_the_config_hides_no_twin(handbook):
     handbook.source("docs")
     handbook.sync()
     assert list(handbook.documents()) == ["docs/install.md", "docs/keep.md"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_changes_to_a_whole_source_may_be_written_in_any_parts(project, monkeypatch, seed):
+    chance = random.Random(seed)
+    monkeypatch.setattr("atlasd.sync.commit.FILES_AT_A_TIME", seed + 1)
+    project.rules({"dedup": {"group": "all", "priority": 2}})
+    project.source("site", {"dedup": {"group": "all", "priority": 1}})
+    for source in ("docs", "site"):
+        for name in chance.sample([f"{folder}/{n}.md" for folder in "ab" for n in range(9)], 14):
+            project.write(f"{source}/{name}", f"Text {chance.randrange(16)}.")
+    project.sync()
+    for change in (
+        lambda: project.rules({"dedup": {"group": "all", "priority": 0}}),
+        lambda: project.source("site", {"dedup": {"group": "all"}}, exclude=["a/"]),
+        lambda: project.rules({}),
+    ):
+        change()
+        project.sync()
+        texts, files = project.texts(), project.files()
+        assert {e["id"] for e in project.changes() if e["op"] == "upsert"} == texts.keys()
+        project.remove_store()
+        project.sync()
+        assert (texts, files) == (project.texts(), project.files())

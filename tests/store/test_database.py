@@ -5,8 +5,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from atlasd.config import load_config
-from atlasd.store import facts, tables
-from atlasd.store.database import StoreError, migrate, store_of
+from atlasd.store import facts, purge, tables
+from atlasd.store.database import StoreError, migrate, open_writer, store_of
 
 
 @pytest.mark.databases
@@ -49,3 +49,18 @@ def test_a_corrupt_store_says_how_to_rebuild_it(project):
     for file in project.state.glob("atlasd.db*"):
         file.unlink()
     assert project.sync()["parsed"] == 1
+
+
+@pytest.mark.databases
+def test_a_long_write_keeps_showing_that_the_daemon_is_alive(project):
+    signs = []
+    with open_writer(load_config(project.config_file)) as store:
+        store.keep_going = lambda: signs.append(True)
+        with store.writing() as db:
+            for number in range(5):
+                purge.owe(db, number)
+            assert len(signs) >= 5
+        signs.clear()
+        with store.reading() as db:
+            purge.due(db)
+    assert not signs  # a scrape says nothing of the loop

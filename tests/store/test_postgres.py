@@ -137,15 +137,17 @@ def test_a_long_query_puts_a_purge_off_without_failing_anything(project, monkeyp
             purge.owe(db, 0)
         with project.intruder() as reader:
             reader.execute("BEGIN; SELECT FROM served_documents")
-            assert not store.rewrite(lambda: True)
-            assert not store.rewrite(lambda: pytest.fail("it made other readers wait again"))
+            assert not store.rewrite()
+            with monkeypatch.context() as patch:
+                patch.setattr(store, "keep_going", lambda: pytest.fail("others waited again"))
+                assert not store.rewrite()
             monkeypatch.setattr("atlasd.store.postgres.vacuum.PATIENCE", 0)
             with pytest.raises(StoreError, match="an open transaction"):
-                store.rewrite(lambda: True)
+                store.rewrite()
         wait_for(
             lambda: not project.sql("SELECT 1 FROM pg_locks WHERE relation = 'feed'::regclass")
         )
-        assert store.rewrite(lambda: True)
+        assert store.rewrite()
 
 
 def test_a_purge_that_skips_a_table_does_not_count(project):
@@ -157,7 +159,7 @@ def test_a_purge_that_skips_a_table_does_not_count(project):
         open_writer(load_config(project.config_file)) as store,
         pytest.raises(StoreError, match=r"cannot rewrite.*bodies"),
     ):
-        store.rewrite(lambda: True)
+        store.rewrite()
 
 
 def test_readers_need_only_the_url(project, tmp_path):

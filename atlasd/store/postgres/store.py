@@ -43,7 +43,7 @@ class PostgresStore(Store):
     def reading(self) -> AbstractContextManager[Connection]:
         return self._transaction(self._pool, "REPEATABLE READ, READ ONLY")
 
-    def writing(self) -> AbstractContextManager[Connection]:
+    def _writing(self) -> AbstractContextManager[Connection]:
         if self._mode == "rw":
             return self._transaction(self._pool, "READ COMMITTED")
         if self._writer is None:
@@ -104,9 +104,9 @@ class PostgresStore(Store):
         size: int = db.exec_driver_sql(_SIZE).scalar_one()
         return size
 
-    def rewrite(self, keep_going: Callable[[], bool]) -> bool:
+    def rewrite(self) -> bool:
         with self._own_session() as session:
-            return self._vacuum.run(session, keep_going)
+            return self._vacuum.run(session, self.keep_going)
 
     def empty_log(self) -> bool:
         return True  # the write-ahead log is the server's
