@@ -52,9 +52,7 @@ def printable(path: str) -> str:
 
 def unescaped(name: str) -> str:
     """The path on disk, from its printable form or from its part of an id."""
-    return os.fsdecode(
-        re.sub(_ESCAPE.encode(), lambda match: bytes([int(match[1][1:], 16)]), name.encode())
-    )
+    return re.sub(_ESCAPE, lambda match: os.fsdecode(bytes.fromhex(match[1][1:])), name)
 
 
 def sidecars_of(path: str) -> list[str]:
@@ -132,7 +130,10 @@ class FolderIndex(NamedTuple, Generic[T]):
 
 
 class Neighbours:
-    """Hands a parser the other files that it asks for, and remembers what it was given."""
+    """Hands a parser the other files that it asks for, and remembers what it was given.
+
+    A parser knows its own path in printable form only, so that is how it asks.
+    """
 
     def __init__(
         self,
@@ -156,9 +157,7 @@ class Neighbours:
         return error
 
     def read(self, path: str) -> bytes | None:
-        # A parser knows its file by its printable name only.
-        if sidecar_owner(path) == (name := printable(self._beside)):
-            path = self._beside + path[len(name) :]
+        path = unescaped(path)
         if self._digests.get(path) == b"":
             return None
         self.stamps[path] = None
@@ -175,6 +174,7 @@ class Neighbours:
         return content.data
 
     def lookup(self, path: str, read: Callable[[bytes], T]) -> T | None:
+        path = unescaped(path)
         self.stamps[path], self._digests[path] = None, b"unreadable"
         try:
             looked_up = _look_up(self.folder, self._epoch, path, read)
@@ -189,6 +189,7 @@ class Neighbours:
     def index(
         self, folder: str, entries: Callable[[str, bytes], Iterable[tuple[str, T]]]
     ) -> FolderIndex[T]:
+        folder = unescaped(folder)
         listed = f"{folder}/"
         self.stamps[listed] = None
         try:
@@ -198,7 +199,10 @@ class Neighbours:
         if len(names) > MANY_FILES:
             self._slow_step()  # a worker that is kept for quick jobs would never get through them
         values, stamps, broken, missed = _index(self.folder, self._epoch, folder, entries)
-        self.missed |= missed
+        if not all(_is_still_missed(self.folder, path) for path in missed):
+            _index.cache_clear()
+            values, stamps, broken, missed = _index(self.folder, self._epoch, folder, entries)
+        self.missed |= bool(missed)
         self._digests[listed] = os.fsencode("/".join(broken))
 
         def use(name: str) -> None:
@@ -255,10 +259,10 @@ def _index(
     epoch: float,
     path: str,
     entries: Callable[[str, bytes], Iterable[tuple[str, Any]]],
-) -> tuple[dict[str, list[tuple[str, Any]]], dict[str, int | None], list[str], bool]:
+) -> tuple[dict[str, list[tuple[str, Any]]], dict[str, int | None], list[str], list[str]]:
     values: dict[str, list[tuple[str, Any]]] = {}
     stamps: dict[str, int | None] = dict.fromkeys(_json_names(folder, epoch, path))
-    broken, missed = [], False
+    broken, missed = [], []
     for name in stamps:
         try:
             if content := folder.read(posixpath.join(path, name)):
@@ -267,5 +271,13 @@ def _index(
                     values.setdefault(key, []).append((name, value))
         except ParseError as error:
             broken.append(name)
-            missed |= error.reason.passes
+            missed += [posixpath.join(path, name)] if error.reason.passes else []
     return values, stamps, broken, missed
+
+
+def _is_still_missed(folder: Folder, path: str) -> bool:
+    try:
+        folder.read(path)
+    except ParseError as error:
+        return error.reason.passes
+    return False

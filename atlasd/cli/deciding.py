@@ -42,6 +42,7 @@ def accept(
     as_json: JsonOption = False,
 ) -> None:
     """Accept the present state of flagged documents as the good one."""
+    from atlasd.disk import valid_unicode
     from atlasd.store.files import all_sources
     from atlasd.sync.requests import ACCEPT, Acceptance, acceptable
 
@@ -49,7 +50,7 @@ def accept(
         fail("say what to accept: ids, --source, --flag or --all", BAD_USAGE)
     for name in flag or ():
         check_choice("flag", name, Flag)
-    wanted = Acceptance([source] if source else [], ids or [], flag or [])
+    wanted = Acceptance([source] if source else [], [*map(valid_unicode, ids or ())], flag or [])
     given = settings(config)
     with existing_store(given) as store, store.reading() as db:
         check_choice("source", source, all_sources(db))

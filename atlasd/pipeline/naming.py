@@ -5,6 +5,7 @@ import posixpath
 import re
 from urllib.parse import quote
 
+from atlasd.disk import unescaped
 from atlasd.rules import Rules
 from atlasd.rules.values import matches_globs
 
@@ -12,18 +13,19 @@ _FOLDER_PAGES = ("index", "readme", "_index")
 # In bytes. An entry of a PostgreSQL index has 2,704, and ids must not depend on the database.
 _LONGEST_FILE_ID, _LONGEST_ID = 2400, 2500
 _DIGEST_CHARS = 32
-_ENDING = rf"(\.[A-Za-z0-9]+|~[0-9a-f]{{{_DIGEST_CHARS}}})"  # an extension, or what `_fitted` adds
+# Part of every id, so it must not grow when another format comes to hold many documents.
+_EXPORT = r"(?ai)(\.(?:json|jsonl|ndjson))"
 
 
 def file_id(source: str, path: str) -> str:
     """`path` is printable. The file `t.json#1.md` must not pass for a record of `t.json`."""
-    path = re.sub(f"{_ENDING}#", r"\1\\x23", path) if "#" in path else path
+    path = re.sub(f"{_EXPORT}#", r"\1\\x23", path) if "#" in path else path
     return _fitted(f"{source}/{path}", _LONGEST_FILE_ID)
 
 
 def parts_prefix(file: str) -> str:
     """How the ids of a file's parts begin, given its id. No other file's id begins so."""
-    return f"{file}#" if re.search(rf"{_ENDING}\Z", file) else f"{file}/#"
+    return f"{file}#" if re.search(rf"{_EXPORT}\Z", file) else f"{file}/#"
 
 
 def document_id(source: str, path: str, part: str | None) -> str:
@@ -63,7 +65,11 @@ def rule_url(rules: Rules, path: str, key: str) -> str | None:
         return None
     # The front page of a site whose pages are folders has no folder of its own.
     template = rules.url.replace("{key}/", "") if key == "index" else rules.url
-    return template.replace("{path}", quote(path)).replace("{key}", quote(key))
+    return template.replace("{path}", _quoted(path)).replace("{key}", _quoted(key))
+
+
+def _quoted(name: str) -> str:
+    return quote(unescaped(name), errors="surrogateescape")
 
 
 def rule_tags(rules: Rules, path: str) -> list[str]:

@@ -28,7 +28,7 @@ class Backlog:
         self.running: dict[str, Task] = {}
         self.finished: dict[str, Finished] = {}
         self._attempts: dict[str, int] = {}
-        self._retries: list[tuple[float, str]] = []
+        self._retries: list[tuple[float, str, int]] = []  # when, and after which attempt
 
     def __len__(self) -> int:
         return len(self.urgent) + len(self.waiting) + self.unavoidable
@@ -55,7 +55,7 @@ class Backlog:
     def retrying(self) -> bool:
         """Whether a fault is still to be either overcome or recorded."""
         # Only until its retry is due: by then the file may be out of sight, or being rewritten.
-        return any(0 < self._attempts.get(p, 0) <= len(SILENT_RETRIES) for _, p in self._retries)
+        return any(self._attempts.get(p) == n <= len(SILENT_RETRIES) for _, p, n in self._retries)
 
     def add(self, path: str, seen: Sighting | None = None, urgent: bool = False) -> None:
         if seen is not None:
@@ -141,19 +141,22 @@ class Backlog:
         if not (passes or reason == Reason.CRASHED):
             self._attempts.pop(path, None)
             return True
-        count = self._attempts[path] = self._attempts.get(path, 0) + 1
+        # A result that is not recorded is made again, and OCR is too dear for that.
+        least = len(SILENT_RETRIES) if outcome.used_ocr else 0
+        count = self._attempts[path] = max(self._attempts.get(path, 0), least) + 1
         silent = count <= len(SILENT_RETRIES)
         if silent or (passes and self._keeps_trying):
             delay = SILENT_RETRIES[count - 1] if silent else 2.0 ** min(count - 2, 20)
-            heapq.heappush(self._retries, (time.monotonic() + min(delay, LONGEST_BACK_OFF), path))
+            due = time.monotonic() + min(delay, LONGEST_BACK_OFF)
+            heapq.heappush(self._retries, (due, path, count))
         else:
             del self._attempts[path]
         return not silent
 
     def due_retries(self) -> Iterator[str]:
         while self._retries and self._retries[0][0] <= time.monotonic():
-            _, path = heapq.heappop(self._retries)
-            if path in self._attempts:
+            _, path, count = heapq.heappop(self._retries)
+            if self._attempts.get(path) == count:  # else a later attempt has planned its own
                 yield path
 
     def _slow(self) -> int:

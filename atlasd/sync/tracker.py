@@ -130,7 +130,6 @@ class Tracker:
         if self.watcher.hung:  # so are its workers, which other sources need
             self.backlog.stop_reading()
         for path in self.backlog.due_retries():
-            self.dependants.epoch = time.time()  # or workers would answer from their look-ups
             self.ask_again(path)
         if self._unscored and self.readable:
             self.follow_up(files.of_source(db, self.plan.name, scored_only=not self.references))

@@ -177,7 +177,7 @@ def _read_again(folder: Folder, job: ParseJob) -> Neighbours:
     neighbours = Neighbours(folder, job.path)
     for path in {*job.dependencies, *sidecars_of(job.path)}:
         with suppress(ParseError):  # it then counts as different
-            neighbours.read(path)
+            neighbours.read(printable(path))
     if job.reference:
         _reference_content(job.reference, neighbours)
     return neighbours

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from atlasd.disk import Folder, Neighbours
 from tests.exports.making import message, slack, ts
 from tests.harness import page, wait_for
 
@@ -73,3 +74,19 @@ def test_a_page_is_scored_once_its_reference_can_be_read_and_not_parsed_until_th
         assert [project.sync()["parsed"], project.sync()["parsed"]] == [1, 0]
     project.sync()
     assert project.documents()["docs/a.html"]["quality"]["fidelity"] == 1
+
+
+def test_a_folder_is_indexed_again_only_once_its_unreadable_file_can_be_read(project):
+    folder, read = Folder(str(export(project))), []
+
+    def entries(name, data):
+        read.append(name)
+        return ()
+
+    def broken():
+        return Neighbours(folder, FIRST, epoch=1).index("general", entries).broken
+
+    with leased(project.root / "docs" / SECOND):
+        assert broken() == broken() == [f"{NEXT}.json"]
+    assert len(read) == 1
+    assert broken() == []

@@ -131,3 +131,11 @@ def test_what_is_held_at_the_start_is_logged(project):
     project.sync()
     project.configure(sources=[])
     assert project.start().logs("deletions are held")
+
+
+def test_a_file_that_fails_again_before_its_retry_has_one_retry_only(monkeypatch):
+    backlog, fault = Backlog(True), ParseError(Reason.UNREADABLE, "no permission")
+    for _ in range(10):  # as when it is saved again and again
+        backlog.should_record("a.pdf", Outcome(failure=fault))
+    monkeypatch.setattr("time.monotonic", lambda: float("inf"))
+    assert list(backlog.due_retries()) == ["a.pdf"]

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from atlasd.failure import ParseError, Reason
 from atlasd.rules import Rules
+from tests.faults.test_companions import leased
 from tests.ocr.pages import (
     SENTENCES,
     parse,
@@ -217,3 +218,14 @@ def test_a_redirect_is_not_followed(endpoint, elsewhere):
 def test_rules_name_an_address_and_hold_no_secret(vision):
     with pytest.raises(ValidationError):
         Rules.model_validate({"pdf": {"vision": vision}})
+
+
+def test_a_scan_is_read_once_while_its_reference_cannot_be(endpoint, project):
+    vision = {"endpoint": endpoint.says("Tides").url, "model": "reader-1"}
+    project.rules({"pdf": {"ocr": False, "vision": vision}, "fidelity": {"references": "md"}})
+    project.write("docs/a.pdf", SCAN)
+    with leased(project.write("md/a.md", "Tides")):
+        project.sync()
+        project.sync()
+    assert "Tides" in project.texts()["docs/a.pdf"]
+    assert len(endpoint.requests) == 1
