@@ -7,7 +7,7 @@ from msoffcrypto.format.ooxml import OOXMLFile
 
 from atlasd.failure import ParseError, Reason
 from atlasd.parsers.office.compound import Compound
-from tests.office.making import SHEET, pandoc, read, refusal, repacked, sheet_of
+from tests.office.making import SHEET, deck, pandoc, read, refusal, repacked, report, sheet_of
 
 KINDS = ["docx", "odt", "doc", "rtf", "pptx", "odp", "ppt", "xlsx", "ods", "xls"]
 
@@ -162,3 +162,20 @@ def test_random_damage_never_ends_as_a_fault_of_the_parser(sample, kind):
                 read(f"a.{kind}", spoil(sample(kind), chance))
             except ParseError as error:
                 assert error.reason not in (Reason.PARSER_ERROR, Reason.OUT_OF_MEMORY), error
+
+
+def test_a_deck_with_damaged_notes_is_not_read_without_them():
+    data = bytearray(deck())
+    entries = zipfile.ZipFile(BytesIO(data)).infolist()
+    notes = next(entry for entry in entries if entry.filename.endswith("notesSlide1.xml"))
+    data[notes.header_offset + 30 + len(notes.filename) + notes.compress_size // 2] ^= 0x55
+    assert refusal("a.pptx", bytes(data)).reason == Reason.CORRUPT
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_document_that_is_packed_as_its_format_forbids_is_not_read_in_part(method):
+    original, file = zipfile.ZipFile(BytesIO(report())), BytesIO()
+    with zipfile.ZipFile(file, "w", method) as archive:
+        for name in original.namelist():
+            archive.writestr(name, original.read(name))
+    assert refusal("a.docx", file.getvalue()).reason == Reason.CORRUPT

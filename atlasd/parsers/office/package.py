@@ -51,8 +51,12 @@ class Package:
             raise ParseError(Reason.CORRUPT, "the archive is damaged or cut short")
         if any(entry.flag_bits & 1 for entry in entries):
             raise ParseError(Reason.ENCRYPTED, "the archive needs a password")
+        # The formats allow no other, and `zipfile` unpacks the others without a bound.
+        if {entry.compress_type for entry in entries} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+            raise ParseError(Reason.CORRUPT, "the archive is packed by a method other than Deflate")
         self._entries = {entry.filename.lower(): entry for entry in entries if entry.filename}
         self._links: dict[str, dict[str, Link]] = {}
+        self._intact: set[str] = set()
         self._budget = MAX_EXPANDED_BYTES
 
     def __contains__(self, name: str) -> bool:
@@ -68,6 +72,7 @@ class Package:
             data = self._unpacked(self._charged(name))
         if len(data) > MAX_TREE_TAGS and data.count(b"<") > MAX_TREE_TAGS:
             raise ParseError(Reason.TOO_COMPLEX, f"{name} has over {MAX_TREE_TAGS:,} XML tags")
+        self._intact.add(name)
         return data
 
     def tree(self, name: str) -> Element:
@@ -114,14 +119,18 @@ class Package:
     def edited(self, parts: Mapping[str, Element | bytes]) -> bytes:
         """The file with these parts replaced and without its media. Nothing is packed again."""
         replaced = {self._entry(name).filename: part for name, part in parts.items()}
+        kept = [
+            entry
+            for entry in self._archive.filelist
+            if entry.filename not in replaced and entry.filename.lower().endswith(_MARKUP)
+        ]
+        for entry in kept:  # anydoc passes over a damaged chart or note without a word
+            if entry.filename not in self._intact:
+                self.read(entry.filename)
         file = BytesIO(self._data)
         file.seek(0, SEEK_END)
         with zipfile.ZipFile(file, "w") as archive:  # "a" would read the directory again
-            archive.filelist = [
-                entry
-                for entry in self._archive.filelist
-                if entry.filename not in replaced and entry.filename.lower().endswith(_MARKUP)
-            ]
+            archive.filelist = kept
             for name, part in replaced.items():
                 data = part if isinstance(part, bytes) else etree.tostring(part, encoding="utf-8")
                 archive.writestr(name, data)
