@@ -170,3 +170,57 @@ def test_absurd_nesting_is_refused():
     with pytest.raises(ParseError) as caught:
         convert(":::note\n" * 1000)
     assert caught.value.reason == Reason.TOO_COMPLEX
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "export const Smile = () => (\n  <b>\n    It isn't :)\n\n    Or it's :(\n  </b>\n);",
+        "export const meta = {\n  a: `x ) y`,\n\n  b: 1, // or }\n  /* ] */\n}",
+        "export const sample = `\nfunction a() {\n}\n\n# no heading \\`\n`;",
+    ],
+)
+def test_brackets_in_the_text_of_an_export_do_not_end_it(statement):
+    assert text(f"{statement}\n\nAfter (it).", mdx=True) == "After (it)."
+
+
+CODE = "function a() {\n  return <B>{`x`}</B>;\n\n}"
+LITERAL = "{`" + CODE.replace("`", "\\`") + "`}"
+
+
+@pytest.mark.parametrize("mdx", [True, False])
+@pytest.mark.parametrize(
+    "source",
+    [
+        f'<CodeBlock language="jsx" title="a.js" showLineNumbers>\n  {LITERAL}\n</CodeBlock>',
+        f'<CodeBlock\n  language="jsx"\n  title="a.js">{LITERAL}</CodeBlock>',
+        f'<Code title="a.js" code={LITERAL} lang="jsx" mark={{[1]}} />',
+    ],
+)
+def test_code_that_a_component_is_given_stays_as_it_is(source, mdx):
+    expected = f'Before.\n\n```jsx title="a.js"\n{CODE}\n```\n\nAfter.'
+    assert text(f"Before.\n\n{source}\n\nAfter.", mdx) == expected
+
+
+@pytest.mark.parametrize("mdx", [True, False])
+def test_tabs_in_fences_of_mdx_have_the_labels_that_their_set_lists(mdx):
+    source = (
+        "```mdx-code-block\nimport Tabs from '@theme/Tabs';\nimport Unused from 'x';\n\n"
+        "<Tabs values={[\n  {label: 'Red Hat', value: 'rh'},\n]}>\n<TabItem value=\"rh\">\n```\n\n"
+        "```sh\ndnf up\n```\n\n```mdx-code-block\n</TabItem>\n</Tabs>\n```\n\nAfter."
+    )
+    assert text(source, mdx) == "**Red Hat**\n\n```sh\ndnf up\n```\n\nAfter."
+
+
+def test_a_fence_of_mdx_that_is_shown_as_code_stays():
+    source = "````md\n```mdx-code-block\n<Tabs />\n```\n````"
+    assert text(source, mdx=True) == source
+
+
+def test_the_name_of_a_component_may_start_with_capitals():
+    assert text("<UI.Button>Send</UI.Button> it.\n\n<APITable rows={a} />", mdx=True) == "Send it."
+    assert "APIKey" in text("Send <APIKey> along.")
+
+
+def test_a_line_of_classes_shows_nothing():
+    assert text("Text.\n{ .annotate }\n\n{ .5, 1 } stays.") == "Text.\n\n{ .5, 1 } stays."

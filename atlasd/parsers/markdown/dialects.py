@@ -10,27 +10,30 @@ from dataclasses import dataclass
 import re2
 
 from atlasd.failure import ParseError, Reason
-from atlasd.parsers.markdown import inline, openers, scripts, tags, verbatim
+from atlasd.parsers.markdown import inline, listings, openers, scripts, tags, verbatim
 from atlasd.parsers.markdown.boxes import Box
 from atlasd.parsers.markdown.verbatim import CODE_INDENT, Verbatim, dedent, indent_of
 
 MAX_NESTING = 100
 MAX_LOOKAHEAD = 500  # lines that one tag, comment, formula or statement may be spread over
 
+_MDX_FENCE = "`mdx-code-block"  # hides MDX from other tools, and holds no code
+
 # Every dialect holds one of these. Most files hold none, and skip the pass.
 _SIGNS = (
     *("!!!", "???", '=== "', "===+", "===!", ":::", "/// ", "> [!", ">[!", "$$", " markdown"),
     *("{{", "{%", "{:", "{/*", "){", "`{", "}`", ")=", "[TOC]", "[toc]", "_TOC_"),
+    *("\n{ .", _MDX_FENCE),
 )
-_COMPONENT = re.compile(r"<([A-Z][a-z]\w*)")
-_ANY_SIGN = re2.compile("|".join([*map(re2.escape, _SIGNS), "<[A-Z][a-z]"]).encode())
+_COMPONENT = re.compile(rf"<(?={tags.COMPONENT})(\w+)")
+_ANY_SIGN = re2.compile("|".join([*map(re2.escape, _SIGNS), f"<{tags.COMPONENT}"]).encode())
 _ANY_CLOSING = re.compile(r"(?:</|\{\{[<%] */ ?|\{%-? *(?:end|/))([A-Za-z][\w./-]*)")
 _ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)])[ \t]{1,4}(?=\S)")
 # All but what starts a paragraph, heading or table row, and what may start a statement or a TOC.
 _UNUSUAL_START = re.compile(r"[^\w#|*\[]|\*\s|\d|\[[\[T]|import|export")
 _MYST_OPTION = re.compile(r" *:[\w-]+:(?: |$)")
-_SILENT_LINE = re.compile(r"\{:[^{}]*\}|\[TOC\]|\[\[_?(?:toc|TOC)_?\]\]|\([\w.:-]+\)=")
-_SPLIT_TAG = re.compile(r"<[A-Z][a-z]|\{\{[<%]")
+_SILENT_LINE = re.compile(r"\{(?::| \.[a-z])[^{}]*\}|\[TOC\]|\[\[_?(?:toc|TOC)_?\]\]|\([\w.:-]+\)=")
+_SPLIT_TAG = re.compile(rf"<{tags.COMPONENT}|\{{\{{[<%]")
 _COMMENT = re.compile(r"\{/\*.*?\*/\}", re.S)
 _HOLDS_MARKDOWN = re.compile(r"<(?:div|details|summary|section|figure|aside)\b.*>")
 
@@ -65,6 +68,8 @@ class _Rewriter:
         self.code: Verbatim | None = None
         self.shift = 0  # MDX has no indented code: this many spaces are mere layout
         self.takes_options = False
+        self.mdx_fence: str | None = None  # that is open
+        self.tab_labels: dict[str, str] = {}
 
     def run(self) -> str:
         while self.next < len(self.lines):
@@ -147,13 +152,25 @@ class _Rewriter:
             return
         if item := _ITEM.match(line.lstrip()):
             self.items.append(indent + item.end())
-        if not (
-            self._boundary(line.strip(), indent) or self._code(line, item) or self._script(line)
-        ):
+        body = line.strip()
+        if self._mdx_fence(body) or self._boundary(body, indent) or self._code(line, item):
+            return
+        if not (self._script(line) or self._listing(line.lstrip(), indent)):
             self._prose(line, indent)
 
     def _margin(self) -> int:
         return self.items[-1] if self.items else 0
+
+    def _mdx_fence(self, body: str) -> bool:
+        """Leaves out its two lines only: a component may open in one and close in the next."""
+        if body == self.mdx_fence:
+            self.mdx_fence = None
+        elif body.startswith("```") and body.lstrip("`") == _MDX_FENCE[1:]:
+            self.mdx_fence = body.removesuffix(_MDX_FENCE[1:])
+        else:
+            return False
+        self.out.append("")
+        return True
 
     def _boundary(self, body: str, indent: int) -> bool:
         """Handles a line that opens or closes a box, or that shows nothing."""
@@ -179,10 +196,18 @@ class _Rewriter:
     def _script(self, line: str) -> bool:
         """Skips an MDX import or export. In a .md file, only the import of a component."""
         lines = scripts.statement(line, self._ahead()) if scripts.START.match(line) else []
-        if not (lines and (self.mdx or scripts.imports_any(lines, self.components))):
+        is_mdx = self.mdx or self.mdx_fence
+        if not (lines and (is_mdx or scripts.imports_any(lines, self.components))):
             return False
         self.next += len(lines) - 1
         return True
+
+    def _listing(self, body: str, indent: int) -> bool:
+        listing = listings.fenced(body, self._ahead()) if listings.START.match(body) else None
+        if listing:
+            self.out += [" " * indent + line for line in listing[0].split("\n")]
+            self.next += listing[1]
+        return bool(listing)
 
     def _prose(self, line: str, indent: int) -> None:
         if "<" not in line and "{" not in line:
@@ -236,7 +261,9 @@ class _Rewriter:
             if tag.name == "highlight":
                 self.out.append(" " * indent + verbatim.OWN_FENCE + "".join(tag.unnamed[:1]))
             return ""
-        box = tags.box(tag)
+        if tag.name == "tabs":
+            self.tab_labels = tags.tab_labels(match)
+        box = tags.box(tag, self.tab_labels)
         if not any(box) and tag.name in map(str.lower, _ANY_CLOSING.findall(rest)):
             return None  # it only marks a phrase
         self._open(box, tag.name, indent)

@@ -19,8 +19,9 @@ _LIQUID_NAMES = (
     "raw|comment|highlight|include|include_relative|link|post_url|hint|callout|note|tip|warning"
     "|tabs|tab|code|content-ref|stepper|step"
 )
+COMPONENT = r"[A-Z][A-Z.]*[a-z]"  # how its name starts; one all in capitals may be HTML
 TAG = re.compile(
-    rf"<(?P<jsx>/?[A-Z][a-z][\w.]*+)(?P<props>{_PROPS})(?P<lone>/?)>"
+    rf"<(?P<jsx>/?{COMPONENT}[\w.]*+)(?P<props>{_PROPS})(?P<lone>/?)>"
     r"|\{\{[<%]\s*+(?P<hugo>/? ?\w[\w/.-]*+)(?P<params>(?:[^{}]|\{(?!\{))*?)[>%]\}\}"
     rf"|\{{%-?\s*+(?P<liquid>(?:end|/)?(?:{_LIQUID_NAMES}))(?![\w-])(?P<rest>[^%{{\n]*+)%\}}"
 )
@@ -28,6 +29,8 @@ HTML_TAG = re.compile(rf"<[a-z][\w-]*+{_PROPS}/?>")
 _EXPRESSION_PROP = re.compile(rf"\s(?:[\w-]++=)?{_BRACES}|({_STRING})")
 _ARGUMENT = re.compile(rf"(?:([\w:-]++)=)?({_STRING}|{_BRACES}|[^\s\"']++)")
 _LITERAL = re.compile(r"""\{?\s*(["'`])(.*)\1\s*\}?""", re.S)
+_OBJECT = re.compile(r"\{[^{}]*\}")
+_FIELD = re.compile(r"""(\w+): *(["'])(.*?)\2""")
 _HTML_NAMES = frozenset(["br", "div", "summary", "table", "tbody", "td", "th", "thead", "tr"])
 _LINK_MAKERS = frozenset(["ref", "relref", "link", "post_url"])
 
@@ -70,14 +73,22 @@ def arguments(text: str) -> tuple[dict[str, str], tuple[str, ...]]:
     return named, tuple(unnamed)
 
 
-def box(tag: Tag) -> boxes.Box:
+def tab_labels(match: re.Match[str]) -> dict[str, str]:
+    """By value, where a set of tabs lists them: `values={[{label: "Linux", value: "a"}]}`."""
+    objects = _OBJECT.findall(match["props"] or "")
+    tabs = ({name: text for name, _, text in _FIELD.findall(each)} for each in objects)
+    return {tab["value"]: tab["label"] for tab in tabs if tab.keys() >= {"value", "label"}}
+
+
+def box(tag: Tag, labels: Mapping[str, str]) -> boxes.Box:
     title = tag.first("title", "label", "header", "summary", "caption", "name", "path")
     kind = tag.first("type", "style", "color", "variant")
     given = tag.unnamed[0] if tag.unnamed and tag.syntax != "jsx" else None
     if tag.name in boxes.ADMONITIONS:
         kind = kind or given
     elif tag.name in boxes.TABS or tag.name in boxes.DETAILS:
-        title = title or given or tag.first("value")
+        value = tag.first("value")
+        title = title or given or labels.get(value or "", value)
     elif tag.name in ("tabs", "tabpane"):  # its name is an id
         title = None
     if title and (href := tag.first("href", "to")):
