@@ -55,7 +55,7 @@ def accept(
     with existing_store(given) as store, store.reading() as db:
         check_choice("source", source, all_sources(db))
         flagged, waiting = acceptable(db, wanted)
-    accepted = sorted({row.id for row, _, _ in flagged} | {row.id for row in waiting})
+    accepted = sorted({*flagged, *(row.id for row in waiting)})
     if accepted:
         _request(given, ACCEPT, wanted._asdict())
     elif ids:

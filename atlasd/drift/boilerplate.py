@@ -75,7 +75,9 @@ def forget_quotes(db: Connection, source: str, policy: str) -> set[str]:
 def review(db: Connection, source: str, changed: Collection[str] = ()) -> None:
     """Forgets the passages that are gone, and renews the evidence of the `changed` ones."""
     known = findings(db, source)
-    current = {n: found for n, found in known.items() if documents.marked(db, source, GAINED, n, 1)}
+    current = {
+        n: each for n, each in known.items() if any(documents.marked(db, source, GAINED, n, 1))
+    }
     if len(current) != len(known):
         _put(db, source, current)
     assessed = map(stored.assessed, documents.marked_any(db, source, GAINED, changed))
@@ -88,7 +90,7 @@ def unlocated(db: Connection, source: str) -> dict[str, list[Example]]:
     jobs = {}
     for name, found in list(findings(db, source).items())[:MAX_LOCATED]:
         if found.policy is None and name != CUT:
-            rows = documents.marked(db, source, GAINED, name, EXAMPLES)
+            rows = list(documents.marked(db, source, GAINED, name, EXAMPLES))
             paths = files.by_id(db, {row.file_id for row in rows})
             jobs[name] = [
                 Example(paths[row.file_id].path, history.gained[name], [*history.gained.values()])

@@ -12,6 +12,7 @@ from atlasd.flags import PageAnomaly
 from atlasd.pipeline.record import to_json
 from atlasd.store import documents
 from atlasd.store.rows import DocumentRow, Mark
+from atlasd.store.sql import chunks
 
 GAINED = "gained"  # the kind of mark by which passages and cuts are counted
 
@@ -33,10 +34,10 @@ def _with_assessment(row: DocumentRow, quality: Quality, history: History) -> Do
 
 
 def save(db: Connection, changed: Iterable[Assessed]) -> None:
-    changed = list(changed)
-    documents.put(db, (_with_assessment(*each) for each in changed))
-    marks = [mark for each in changed for mark in _marks(*each)]
-    documents.put_marks(db, [row.id for row, _, _ in changed], marks)
+    for some in chunks(changed):
+        documents.put(db, (_with_assessment(*each) for each in some))
+        marks = [mark for each in some for mark in _marks(*each)]
+        documents.put_marks(db, [row.id for row, _, _ in some], marks)
 
 
 def _marks(row: DocumentRow, quality: Quality, history: History) -> Iterator[Mark]:

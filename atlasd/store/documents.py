@@ -1,6 +1,6 @@
 """The writer's queries about documents and the feed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from sqlalchemy import Connection, func, select
 
@@ -9,8 +9,9 @@ from atlasd.store.sql import delete_in, upsert, where_in
 from atlasd.store.tables import IS_PAGED, bodies, documents, feed, marks
 
 
-def by_id(db: Connection, ids: Iterable[str]) -> list[DocumentRow]:
-    return _where(db, documents.c.id, ids)
+def by_id(db: Connection, ids: Iterable[str]) -> Iterator[DocumentRow]:
+    """Read as they are asked for, since they may be a whole source."""
+    return (DocumentRow(*row) for row in where_in(db, select(documents), documents.c.id, ids))
 
 
 def of_files(db: Connection, file_ids: Iterable[str]) -> list[DocumentRow]:
@@ -82,15 +83,17 @@ def count_marks(db: Connection, source: str, kind: str, names: Iterable[str]) ->
 
 def marked(
     db: Connection, source: str, kind: str, name: str | None = None, limit: int | None = None
-) -> list[DocumentRow]:
+) -> Iterator[DocumentRow]:
     ids = select(marks.c.document_id).where(marks.c.kind == kind, marks.c.source == source)
     ids = ids if name is None else ids.where(marks.c.name == name)
-    return by_id(db, set(db.scalars(ids.limit(limit))))
+    return by_id(db, sorted(set(db.scalars(ids.limit(limit)))))
 
 
-def marked_any(db: Connection, source: str, kind: str, names: Iterable[str]) -> list[DocumentRow]:
+def marked_any(
+    db: Connection, source: str, kind: str, names: Iterable[str]
+) -> Iterator[DocumentRow]:
     ids = select(marks.c.document_id).where(marks.c.kind == kind, marks.c.source == source)
-    return by_id(db, {row.document_id for row in where_in(db, ids, marks.c.name, names)})
+    return by_id(db, sorted({row.document_id for row in where_in(db, ids, marks.c.name, names)}))
 
 
 def chars_per_page_by_rank(db: Connection, source: str) -> dict[int, list[float]]:

@@ -8,10 +8,12 @@ from sqlalchemy import Connection
 from atlasd.drift import boilerplate, stored
 from atlasd.drift.acceptance import accept
 from atlasd.failure import Reason
+from atlasd.flags import Flag
 from atlasd.rules.values import matches_globs
 from atlasd.store import documents, files, purge, requests
 from atlasd.store.database import Store
 from atlasd.store.rows import FileRow, SourceRow
+from atlasd.store.sql import chunks
 from atlasd.sync.commit import commit
 from atlasd.sync.outcomes import HELD, WITHOUT_TEXT, Update
 
@@ -51,21 +53,20 @@ def carry_out(db: Connection, store: Store) -> Effects:
     return effects
 
 
-def acceptable(db: Connection, wanted: Acceptance) -> tuple[list[stored.Assessed], list[FileRow]]:
-    """The flagged documents, and the files that wait for a decision."""
-    flagged, waiting = [], []
+def acceptable(db: Connection, wanted: Acceptance) -> tuple[list[str], list[FileRow]]:
+    """The ids of the flagged documents, and the files that wait for a decision."""
+    flagged: dict[str, str] = {}  # each with its file
+    waiting = []
     for source in wanted.sources or files.all_sources(db):
-        for each in map(stored.assessed, documents.marked(db, source, "flag")):
-            if wanted.names(each[0].id) and (
-                not wanted.flags or {*wanted.flags} & {*each[1].flags}
-            ):
-                flagged.append(each)
+        marked = documents.marked_any(db, source, "flag", wanted.flags or [f.value for f in Flag])
+        flagged.update((row.id, row.file_id) for row in marked if wanted.names(row.id))
         # Lifting a sidecar's tags widens access, so the file must be named.
         withheld = files.with_reason(db, source, Reason.WITHHELD)
         waiting += [row for row in withheld if row.guarded and row.id in wanted.ids]
-    rows = files.by_id(db, {row.file_id for row, _, _ in flagged}).values()
-    waiting += [row for row in rows if row.reason in (HELD, *WITHOUT_TEXT)]
-    return flagged, waiting
+    for ids in chunks(set(flagged.values())):
+        rows = files.by_id(db, ids).values()
+        waiting += [row for row in rows if row.reason in (HELD, *WITHOUT_TEXT)]
+    return list(flagged), waiting
 
 
 def held_files(db: Connection, source: SourceRow) -> list[FileRow]:
@@ -90,8 +91,9 @@ def _delete_held(db: Connection, names: Sequence[str], effects: Effects) -> None
 
 def _accept(db: Connection, wanted: Acceptance, effects: Effects) -> None:
     flagged, waiting = acceptable(db, wanted)
-    stored.save(db, ((r, *accept(q, h, set(wanted.flags or q.flags))) for r, q, h in flagged))
-    for source in {row.source for row, _, _ in flagged}:
+    assessed = map(stored.assessed, documents.by_id(db, flagged))
+    stored.save(db, ((r, *accept(q, h, set(wanted.flags or q.flags))) for r, q, h in assessed))
+    for source in wanted.sources or files.all_sources(db):
         boilerplate.review(db, source)
     emptied = [Update(row, []) for row in waiting if row.reason in WITHOUT_TEXT]
     again = [
