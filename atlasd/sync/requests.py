@@ -9,6 +9,7 @@ from atlasd.drift import boilerplate, stored
 from atlasd.drift.acceptance import accept
 from atlasd.failure import Reason
 from atlasd.flags import Flag
+from atlasd.pipeline.naming import parts_prefix
 from atlasd.rules.values import matches_globs
 from atlasd.store import documents, files, purge, requests
 from atlasd.store.database import Store
@@ -34,7 +35,9 @@ class Acceptance(NamedTuple):
     flags: Sequence[str] = ()
 
     def names(self, id_: str) -> bool:
-        exact = any(id_ == name or id_.startswith((f"{name}#", f"{name}/")) for name in self.ids)
+        exact = any(
+            id_ == name or id_.startswith((parts_prefix(name), f"{name}/")) for name in self.ids
+        )
         try:
             return not self.ids or exact or matches_globs(tuple(self.ids), id_)
         except ValueError:  # a file's name need not be a valid pattern

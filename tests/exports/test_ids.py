@@ -110,3 +110,11 @@ def test_accept_takes_a_name_as_the_shell_completes_it(project):
     project.write(name, "---\ntitle: a: b\n---\nText.")
     project.sync()
     assert project.cli("accept", name).stdout == "1 accepted\n"
+
+
+def test_accept_takes_no_file_whose_name_only_begins_alike(project):
+    for name in ("docs/C/intro.md", "docs/C#.md"):
+        project.write(name, f"---\ntitle: a: b\n---\nText of {name}.")
+    project.sync()
+    assert project.cli("accept", "docs/C").stdout == "1 accepted\n"
+    assert project.files()["docs/C#.md"]["flags"] == ["broken_front_matter"]
