@@ -224,3 +224,31 @@ def test_the_name_of_a_component_may_start_with_capitals():
 
 def test_a_line_of_classes_shows_nothing():
     assert text("Text.\n{ .annotate }\n\n{ .5, 1 } stays.") == "Text.\n\n{ .5, 1 } stays."
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize(("mark", "indent"), [(":   ", "    "), (": ", "  "), (":\t", "\t")])
+def test_a_definition_list_comes_out_as_its_rendered_twin(gap, mark, indent):
+    source = f"`run`{gap}{mark}Starts.\n\n{prefixed(indent)}\n\n{mark}Or else.\n\nB{gap}{mark}Two."
+    assert text(source) == rendered(
+        "<dl><dt><code>run</code></dt><dd><p>Starts.</p><p>Back <em>up</em>.</p>"
+        '<pre><code class="language-sh">if a; then\n  b\nfi\n</code></pre></dd>'
+        "<dd>Or else.</dd><dt>B</dt><dd>Two.</dd></dl>"
+    )
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Une phrase sur\ndeux lignes\n: la suite.",
+        "| a |\n| --- |\n| 1 |\n\n: A caption",
+        "```sh\nterm\n: no-op\n```",
+        "# Title\n\n: alone",
+    ],
+)
+def test_a_colon_without_a_term_above_it_is_text(source):
+    assert text(source) == source
+
+
+def test_a_definition_may_run_on_unindented_and_the_next_term_follow_at_once():
+    assert text("__A__\n: One\nline.\nB\n: Two.") == "__A__\n\nOne\nline.\n\n**B**\n\nTwo."

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import re2
 
+from atlasd import markdown
 from atlasd.failure import ParseError, Reason
 from atlasd.parsers.markdown import inline, listings, openers, scripts, tags, verbatim
 from atlasd.parsers.markdown.boxes import Box
@@ -23,7 +24,7 @@ _MDX_FENCE = "`mdx-code-block"  # hides MDX from other tools, and holds no code
 _SIGNS = (
     *("!!!", "???", '=== "', "===+", "===!", ":::", "/// ", "> [!", ">[!", "$$", " markdown"),
     *("{{", "{%", "{:", "{/*", "){", "`{", "}`", ")=", "[TOC]", "[toc]", "_TOC_"),
-    *("\n{ .", _MDX_FENCE),
+    *("\n{ .", "\n: ", "\n:\t", _MDX_FENCE),
 )
 _COMPONENT = re.compile(rf"<(?={tags.COMPONENT})(\w+)")
 _ANY_SIGN = re2.compile("|".join([*map(re2.escape, _SIGNS), f"<{tags.COMPONENT}"]).encode())
@@ -33,6 +34,8 @@ _ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)])[ \t]{1,4}(?=\S)")
 _UNUSUAL_START = re.compile(r"[^\w#|*\[]|\*\s|\d|\[[\[T]|import|export")
 _MYST_OPTION = re.compile(r" *:[\w-]+:(?: |$)")
 _SILENT_LINE = re.compile(r"\{(?::| \.[a-z])[^{}]*\}|\[TOC\]|\[\[_?(?:toc|TOC)_?\]\]|\([\w.:-]+\)=")
+_DEFINITION = re.compile(r":(?: {1,3}|\t)(?=\S)")
+_PROSE = re.compile(r" *(?![-*+] |\d+[.)] |```|~~~)[^\s#|><:]")
 _SPLIT_TAG = re.compile(rf"<{tags.COMPONENT}|\{{\{{[<%]")
 _COMMENT = re.compile(r"\{/\*.*?\*/\}", re.S)
 _HOLDS_MARKDOWN = re.compile(r"<(?:div|details|summary|section|figure|aside)\b.*>")
@@ -47,6 +50,7 @@ class _Open:
     margin: int
     outer_shift: int
     strip: int | None = None  # how far its body is indented; its first line tells
+    defines: bool = False
 
 
 def to_commonmark(text: str, mdx: bool) -> str:
@@ -70,6 +74,7 @@ class _Rewriter:
         self.takes_options = False
         self.mdx_fence: str | None = None  # that is open
         self.tab_labels: dict[str, str] = {}
+        self.defined_until = -1  # the length of `out` where the last definition ended
 
     def run(self) -> str:
         while self.next < len(self.lines):
@@ -126,12 +131,20 @@ class _Rewriter:
                 continue
             extra = indent_of(line) - box.margin
             if body and box.ends == openers.INDENTED and extra < (box.strip or 1):
+                if box.defines and self._runs_on(line):
+                    break
                 self._close(index)
                 break
             if body and box.strip is None:
                 box.strip = min(extra, CODE_INDENT) if box.ends == openers.INDENTED else extra
             line = dedent(line, min(box.strip or 0, extra))
         return line
+
+    def _runs_on(self, line: str) -> bool:
+        """Whether the line goes on with the paragraph above it, although it is not indented."""
+        below = "".join(self.lines[self.next + 1 : self.next + 2]).lstrip()
+        is_prose = self.out[-1].strip() and not self.code and _PROSE.match(line)
+        return bool(is_prose and not _DEFINITION.match(below))
 
     def _code_line(self, code: Verbatim, line: str) -> None:
         if (closing := code.closing(line)) is not None:
@@ -153,6 +166,8 @@ class _Rewriter:
         if item := _ITEM.match(line.lstrip()):
             self.items.append(indent + item.end())
         body = line.strip()
+        if self._definition(body, indent):
+            return
         if self._mdx_fence(body) or self._boundary(body, indent) or self._code(line, item):
             return
         if not (self._script(line) or self._listing(line.lstrip(), indent)):
@@ -160,6 +175,27 @@ class _Rewriter:
 
     def _margin(self) -> int:
         return self.items[-1] if self.items else 0
+
+    def _definition(self, body: str, indent: int) -> bool:
+        """As typed, all but the first paragraph of a `: definition` would be indented code."""
+        mark = _DEFINITION.match(body)
+        if not mark or not (len(self.out) == self.defined_until or self._mark_term(indent)):
+            return False
+        self._open(Box("", ""), openers.INDENTED, indent)
+        self.boxes[-1].defines, self.boxes[-1].strip = True, len(mark[0].expandtabs(CODE_INDENT))
+        self._text_line(" " * indent + body[mark.end() :])
+        return True
+
+    def _mark_term(self, indent: int) -> bool:
+        """Makes the line above bold, if it is a paragraph by itself."""
+        at = len(self.out) - (1 if self.out and self.out[-1].strip() else 2)
+        if at < 0 or not _PROSE.match(term := self.out[at]) or indent_of(term) != indent:
+            return False
+        if at and self.out[at - 1].strip() and not self.out[at - 1].startswith("#"):
+            return False
+        if "**" not in term and not term.lstrip().startswith("__"):
+            self.out[at] = " " * indent + markdown.strong(term.strip())
+        return True
 
     def _mdx_fence(self, body: str) -> bool:
         """Leaves out its two lines only: a component may open in one and close in the next."""
@@ -306,3 +342,4 @@ class _Rewriter:
             self.out += ["", " " * box.margin + box.closing, ""]
             self.items = [start for start in self.items if start <= box.margin]
             self.shift, self.code = box.outer_shift, None
+            self.defined_until = len(self.out) if box.defines else -1
