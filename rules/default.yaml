@@ -33,6 +33,7 @@ hints:
     - .reading-time
     - .post-info
     - .post-meta
+    - .post-copyright
     - 'header > div.metadata:has(time)'
     - 'section.comments:has(> #disqus_thread)'
     - .last-updated
@@ -90,6 +91,7 @@ junk:
     - 'svg:not(:has(text, p, span))'  # a diagram's labels stay
     - '[role="dialog"]'
     - 'table[summary^="Navigation " i]:has(a[accesskey])'  # the bars above and below a chapter
+    - div.search-noresults + div.search-results  # what a script fills, beside the page's text
     - span.MathJax
     - 'h2#footnote-label'
     - '.sr-only:not(td *)'  # in a cell it says what an icon shows
@@ -115,14 +117,21 @@ code:
     - '(?:^|\s)highlight-([\w+#]\S*)'
     - '(?:^|\s)(?:brush:\s*|sourceCode\s+(?:numberSource\s+)?|src\s+src-)([\w+#-]+)'
     - '^code ([\w+#-]+) literal-block$'
-    - '^hljs ([a-z][a-z0-9+#]*)$'
-    # A class that stands alone counts only if it is a language that everyone knows.
+    - '(?:^|\s)hljs ([a-z][a-z0-9+#]*)$'
+    # Alone or after `highlight`, a class counts only if it is a language that everyone knows.
     - >-
-      ^(bash|c|c\+\+|console|cpp|csharp|css|diff|dockerfile|go|html|ini|java|javascript|js|json|jsx|kotlin|lua|mermaid|perl|php|powershell|py|pycon|python|ruby|rust|scala|sh|shell|sql|swift|toml|ts|tsx|typescript|xml|yaml|yml)(?: hljs)?$
+      ^(?:highlight )?(bash|c|c\+\+|cmake|console|cpp|csharp|css|dart|diff|dockerfile|elixir|go|graphql|groovy|haskell|html|ini|java|javascript|js|json|jsx|kotlin|lua|makefile|markdown|mermaid|nginx|perl|php|powershell|py|pycon|python|ruby|rust|scala|scss|sh|shell|sql|swift|toml|ts|tsx|txt|typescript|xml|yaml|yml)(?: hljs)?$
   no_language: [default, none, nohighlight, fallback, undefined, wrap, wrapper, container, box]
 
 admonitions:
-  boxes: [.admonition, .markdown-alert, div.callout]
+  boxes:
+    - .admonition
+    - .markdown-alert
+    - div.callout
+    - >-
+      div.alert[class*="alert-"]:not(.alert-dismissible, [class*="cookie"], [hidden],
+      [aria-hidden="true"], [style*="none"])
+    - 'div.note:is(.info, .success, .warning, .danger, [class*=" note-"])'
   titles: [.admonition-title, .markdown-alert-title, .callout-title]
 
 tabs:
@@ -152,7 +161,7 @@ footnotes:
   - '[role="doc-endnote"]'
   - 'li[id]:is([id^="fn"], [id^="#fn"], [id^="user-content-fn"], [id^="footnote"])'
   - 'ol.references > li[id]'
-  - .footnotes li[id]
+  - '.footnotes li:is([id], :has(> [id^="fn"]))'
   - .footnote[id]:not(a, sup)
   - div.footnote-definition
 

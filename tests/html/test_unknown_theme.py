@@ -81,3 +81,97 @@ def test_the_short_sections_of_a_short_page_stay():
 )
 def test_a_class_without_a_prefix_may_name_the_language(classes, language):
     assert converted(f'<pre><code class="{classes}">a</code></pre>') == f"```{language}\na\n```"
+
+
+@pytest.mark.parametrize(
+    ("html", "language"),
+    [
+        ('<figure class="highlight python"><pre>a</pre></figure>', "python"),
+        ('<figure class="highlight wide"><pre>a</pre></figure>', ""),
+        ('<pre><code class="numbered hljs elixir">a</code></pre>', "elixir"),
+    ],
+)
+def test_the_language_may_follow_the_highlighters_own_class(html, language):
+    assert converted(html) == f"```{language}\na\n```"
+
+
+BUTTONS = "<button>Gas</button><button>Coal</button>"
+PANELS = "<div><p>Light it.</p></div><div><p>Stoke it.</p></div>"
+
+
+@pytest.mark.parametrize("panels", [PANELS, f"<div>{PANELS}</div>"])
+def test_a_row_of_buttons_labels_as_many_panels(panels):
+    text = converted(f'<div class="my-tabs"><div>{BUTTONS}</div>{panels}</div>')
+    assert text == "**Gas**\n\nLight it.\n\n**Coal**\n\nStoke it."
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        f'<div class="table-tools">{BUTTONS}</div>',
+        f'<div class="tabs">{BUTTONS}<button>Oil</button></div>',
+    ],
+)
+def test_other_buttons_label_nothing(row):
+    assert converted(f"<div>{row}{PANELS}</div>") == "Light it.\n\nStoke it."
+
+
+def test_a_footnote_may_have_its_id_inside_the_item():
+    text = converted(
+        '<p>It boils.<sup><a href="#fn:1">[1]</a></sup></p>'
+        '<div class="footnotes"><ol><li><span id="fn:1">At sea level.</span></ol></div>'
+    )
+    assert text == "It boils.[^1]\n\n[^1]: At sea level."
+
+
+@pytest.mark.parametrize("classes", ["alert alert-info", "note warning", "note note-tip"])
+def test_alerts_and_notes_are_quotes(classes):
+    assert converted(f'<div class="{classes}"><p>Steam burns.</p></div>') == "> Steam burns."
+
+
+def test_a_hidden_alert_stays_hidden():
+    alert = '<div class="alert alert-danger" hidden>Sending failed.</div>'
+    assert converted(PROSE + alert) == converted(PROSE)
+
+
+def test_the_empty_frame_for_search_results_goes():
+    results = '<div class="search-results"><h1>Nothing found</h1></div>'
+    html = f'<div class="search-noresults"><h1>Care</h1>{PROSE}</div>{results}'
+    assert converted(html) == converted(f"<h1>Care</h1>{PROSE}")
+
+
+def test_a_title_in_a_banner_belongs_to_the_article_that_opens_the_page():
+    teasers = '<div><a href="a.html"><div>Filling. Use cold water for it.</div></a></div>'
+    author = "<div class=side><div>About me.</div><div>Posts</div><div>14</div></div>"
+    html = f"<header><h1>Care</h1></header><main><div><article>{PROSE}</article>{teasers}</div>"
+    assert text_of(html + author) == converted(f"<h1>Care</h1>{PROSE}")
+
+
+def test_text_above_the_only_article_stays_under_the_title():
+    html = f"<header><h1>Care</h1></header><main><div>Read this.</div><article>{PROSE}</article>"
+    assert text_of(html).startswith("# Care\n\nRead this.\n\nThe kettle")
+
+
+@pytest.mark.parametrize(("work", "stays"), [("Care", False), ("A history of tea", True)])
+def test_the_pages_licence_goes_but_a_credit_stays(work, stays):
+    licence = '<a href="https://creativecommons.org/licenses/by/4.0/">CC BY</a>'
+    box = f"<div class=b><div>{work}</div><div>By the editors, under {licence}</div></div>"
+    text = converted(f"<article><h1>Care</h1><div>{PROSE}</div>{box}</article>")
+    assert ("By the editors" in text) == stays
+
+
+def chapters(*names):
+    entries = "".join(f'<li><a href="{at}.html">{name}</a>' for at, name in enumerate(names))
+    return f"<div class=list><ul>{entries}</ul></div>"
+
+
+CHAPTERS = ["Choosing a kettle", "Filling and boiling", "Descaling and storing", "Repairs"]
+TITLE_PAGE = "<div><h1>Kettles</h1><p>Second edition, by the editors</p></div>"
+
+
+def test_a_title_page_keeps_its_list_of_chapters():
+    assert text_of(TITLE_PAGE + chapters(*CHAPTERS)).endswith("- [Repairs](3.html)")
+
+
+def test_a_menu_that_lists_the_short_page_itself_goes():
+    assert text_of(TITLE_PAGE + chapters("Kettles", *CHAPTERS)) == text_of(TITLE_PAGE)

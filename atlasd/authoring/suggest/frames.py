@@ -1,4 +1,4 @@
-"""What highlighters put around a code block, and how themes lay out tabs."""
+"""What highlighters put around a code block."""
 
 from itertools import islice, pairwise
 
@@ -56,20 +56,3 @@ def is_code_label(node: Node, code: Node) -> bool:
 def is_code_title(node: Node, code: Node) -> bool:
     in_box = any(map(sounds_like_box, islice(node.lineage(), 2)))
     return node.end <= code.start and len(node.text) <= MAX_LABEL_CHARS and not in_box
-
-
-def tab_panels(row: Node) -> list[Node]:
-    """If `row` holds only tab labels: their panels, one for each."""
-    labels = row.children
-    if (
-        len(labels) < 2
-        or row.parent is None
-        or any(x.tag not in ("label", "button") for x in labels)
-    ):
-        return []
-    following = row.parent.children[row.parent.children.index(row) + 1 :]
-    for panels in (following, following[0].children if following else []):
-        alike = len({(panel.tag, *panel.classes[:1]) for panel in panels}) == 1
-        if alike and len(panels) == len(labels) and all(label.text for label in labels):
-            return panels
-    return []

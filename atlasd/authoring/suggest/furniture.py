@@ -29,6 +29,7 @@ from atlasd.authoring.suggest.sample import (
     quorum,
 )
 from atlasd.parsers.html.survey import Node
+from atlasd.parsers.html.tabs import panels_after
 from atlasd.parsers.html.tree import ANY_HEADING, HEADINGS
 from atlasd.visible import words
 
@@ -224,7 +225,7 @@ def _title_follows(page: Marked, node: Node) -> bool:
 def _tabs(inside: Mapping[Marked, Mapping[Node, None]]) -> Iterator[Step]:
     seen = set()
     for node in (node for nodes in inside.values() for node in nodes):
-        panels = frames.tab_panels(node)
+        panels = node.page.nodes_of(panels_after(node.element))
         pair = [names_of(part)[:1] for part in (node.children[0], panels[0])] if panels else []
         if pair and all(pair) and (selectors := tuple(n[0].selector for n in pair)) not in seen:
             seen.add(selectors)

@@ -9,7 +9,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 
 from turbohtml import Document, Element, Node, Text
 
-from atlasd.parsers.html.signs import holds_structure, is_menu, prose_size
+from atlasd.parsers.html.signs import holds_structure, is_menu, prose_size, size
 from atlasd.parsers.html.tree import (
     BLOCK_TAGS,
     FOOTNOTE,
@@ -17,6 +17,7 @@ from atlasd.parsers.html.tree import (
     SCRIPTS,
     child_elements,
     outermost,
+    plain,
 )
 
 _HINT_SHARE = 0.3  # of the page's prose, for a hinted container to be believed
@@ -24,6 +25,7 @@ _BULK_SHARE = 0.6  # of its parent's prose, for the search to follow a child
 _FURNITURE_SHARE = 0.1  # of the bulk; a neighbour with more prose is content...
 _FURNITURE_CHARS = 120  # ...unless it is as short as this
 _PARAGRAPH_CHARS = 80
+_LICENCE_CHARS = 300
 _PAGER_LINKS = 2
 _MAX_LEVELS = 40
 # Where one of these stands beside the bulk, the article has begun.
@@ -34,6 +36,9 @@ _PAGER_SIGN = re.compile(r"[«»←→‹›]|(?<![/\w])(?:prev|previous|next)\b
 _SENTENCE_END = re.compile(r"\w[.!?:](?:\s|$)|[。！？]")
 _TEXT = "p, pre, li, dd, td"
 _HEADED_TEXT = ":is(h2, h3) ~ :is(p, dl), :is(h2, h3) ~ div > :is(p, dl)"
+_ARTICLE_PARTS = 'main, [role="main"], article, pre, h2 ~ p'
+_SECTION_PARTS = f"h2, h3, pre, table, figure, blockquote, {FOOTNOTE}"
+_LICENCE_LINK = 'a:is([rel~="license"], [href*="//creativecommons.org/"])'
 _LISTED_PAGE = ':is(li, dt) a[href]:not([href*="#"])'
 
 
@@ -49,6 +54,14 @@ def hinted_main(
         if is_whole or sum(map(prose_size, roots)) >= _HINT_SHARE * prose_size(body) > 0:
             return roots, selector
     return [body], None
+
+
+def opening_article(root: Element) -> Element:
+    """What a title above `root` belongs to: its one article if the text starts there, else it."""
+    articles = outermost(root.select("article"))
+    if len(articles) != 1 or not articles[0].select_one(_TEXT):
+        return root
+    return articles[0] if root.text.lstrip().startswith(articles[0].text.strip()) else root
 
 
 def furniture(root: Element, titles: Sequence[Element]) -> Iterator[Element]:
@@ -70,10 +83,11 @@ def furniture(root: Element, titles: Sequence[Element]) -> Iterator[Element]:
         for at, child in enumerate(children):
             if at == middle or child in with_title:
                 continue
-            if at == middle + 1 and bulk in with_title and _is_chapter_list(child, bulk):
+            if at - 1 in titled and _is_chapter_list(child, children[at - 1]):
                 continue
             above = bool(titled and at < min(titled[0], middle))
-            if _is_furniture(child, bulk, above, above or bulk in with_title):
+            is_licence = at > middle and _is_licence_box(child, titles)
+            if is_licence or _is_furniture(child, bulk, above, above or bulk in with_title):
                 yield child
         root = bulk
 
@@ -88,8 +102,25 @@ def _bulk(children: list[Element], with_title: Container[Node]) -> Element | Non
 
 
 def _is_chapter_list(element: Element, title: Element) -> bool:
-    """A list of other pages is the content if it follows a title that has no text of its own."""
-    return not title.select_one(_TEXT) and element.select_one(_LISTED_PAGE) is not None
+    """A list of other pages is the content if it follows a bare title, or a title page."""
+    pages = element.select(_LISTED_PAGE)
+    if not pages or not title.select_one(_TEXT):
+        return bool(pages)
+    heading = title.select_one("h1")
+    if heading is None or title.matches(_ARTICLE_PARTS) or title.select_one(_ARTICLE_PARTS):
+        return False
+    name = plain(heading)
+    # The site's menu, beside a short page, lists that page too.
+    is_site_menu = any(plain(entry) == name for entry in element.select("a, li"))
+    return plain(title).startswith(name) and size(element) > size(title) and not is_site_menu
+
+
+def _is_licence_box(element: Element, titles: Sequence[Element]) -> bool:
+    """It names the page itself beside a licence. A credit for someone else's work does not."""
+    if not element.select_one(_LICENCE_LINK) or element.select_one(_SECTION_PARTS):
+        return False
+    lines = {plain(part) for part in element.select("div, p, a, span")}
+    return prose_size(element) <= _LICENCE_CHARS and any(plain(t) in lines for t in titles)
 
 
 def _is_page_layout(table: Element) -> bool:

@@ -137,7 +137,7 @@ class _Page:
         """Some layouts put the page's heading above the content."""
         junk = self.plan.index.selectors.get("junk")
         if not title.closest(main) and not (junk and title.closest(junk)):
-            self.roots[0].insert(0, title.extract())
+            finder.opening_article(self.roots[0]).insert(0, title.extract())
 
     def _metadata(self) -> Iterator[tuple[str, str]]:
         for name, field in self.rules.metadata.items():

@@ -80,6 +80,7 @@ def _labelled(rules: Rules) -> Iterator[tuple[str, str]]:
         "admonitions.titles": rules.admonitions.titles,
         "tabs.labels": rules.tabs.labels,
         "tabs.panels": rules.tabs.panels,
+        "second buttons": ["button:first-child + button"],
         "footnotes": rules.footnotes,
         "math": rules.math,
         "signatures": rules.signatures,

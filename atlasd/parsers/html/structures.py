@@ -13,6 +13,7 @@ from atlasd.parsers.html.formulas import Formula, read_formula, wrap_bare_tex
 from atlasd.parsers.html.frames import attach_title, read_frames
 from atlasd.parsers.html.plan import Plan
 from atlasd.parsers.html.selectors import Matcher
+from atlasd.parsers.html.tabs import pair_tabs
 from atlasd.parsers.html.tree import (
     BLOCK_TAGS,
     CODE_TAGS,
@@ -38,7 +39,7 @@ class Structures:
         self._grids = matcher.find("grids.tables")
         self._grid_headers = set(matcher.find("grids.headers"))
         self._titles = outermost(matcher.find("code.titles"))
-        tabs = _pair_tabs(roots, matcher)
+        tabs = pair_tabs(roots, matcher)
         self._panels = [panel for _, panel in tabs]
         self._tabs = [(label, panel) for label, panel in tabs if not matcher.covers("junk", label)]
         formulas = outermost(matcher.find("math"))
@@ -80,32 +81,6 @@ class Structures:
         if self._notes:
             link_footnotes(self._notes, self._roots)
         read_frames(self._roots, self._plan)
-
-
-def _pair_tabs(roots: Sequence[Element], matcher: Matcher) -> list[tuple[Element, Element]]:
-    labels = set(matcher.find("tabs.labels"))
-    if not labels or "tabs.panels" not in matcher.selectors:
-        return []
-    named = {name: label for label in labels if (name := label.attr("id"))}
-    both = f"{matcher.selectors['tabs.labels']},{matcher.selectors['tabs.panels']}"
-    pairs = []
-    rows: list[dict[Element, None]] = []  # labels that wait for their panels, the innermost last
-    in_row = False
-    for element in (found for root in roots for found in root.select(both)):
-        if element in labels:
-            if not in_row:
-                rows.append({})
-            rows[-1][element] = None
-        elif rows:
-            label = named.get(element.attr("aria-labelledby") or "")
-            if label is None or label not in rows[-1]:
-                label = next(iter(rows[-1]))
-            del rows[-1][label]
-            if not rows[-1]:
-                rows.pop()
-            pairs.append((label, element))
-        in_row = element in labels
-    return pairs
 
 
 def _put_formula(element: Element, formula: Formula) -> None:
