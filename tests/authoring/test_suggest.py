@@ -117,9 +117,21 @@ def test_labels_on_code_go_and_its_titles_stay(tmp_path):
     assert text.count("shell") == 1
 
 
-def test_tab_labels_find_their_panels(tmp_path):
+def test_a_box_that_cites_the_page_is_junk(tmp_path):
+    address = "https://pumps.example/p{number}/"
+    layout = LAYOUT.replace("</head>", f'<link rel="canonical" href="{address}index.html"></head>')
+    box = (
+        f'<div class="cite"><div>{{title}}</div><div>{address}</div><div>Author</div>'
+        "<div><div>Posted on</div><div>May {number}, 2024</div></div></div>"
+    )
+    pages = write_site(tmp_path, bottom=box, layout=layout)
+    assert texts(pages, learn(pages)[1]) == texts(tmp_path / "md")
+
+
+@pytest.mark.parametrize("tag", ["label", "button"])
+def test_tab_labels_find_their_panels(tmp_path, tag):
     tabs = (
-        '<div><div class="picks"><label>Oil</label><label>Water</label></div>'
+        f'<div><div class="picks"><{tag}>Oil</{tag}><{tag}>Water</{tag}></div>'
         '<div class="pane"><p>Warm {own}</p></div><div class="pane"><p>Cold {own}</p></div></div>'
     )
     pages = write_site(tmp_path, middle=tabs)
