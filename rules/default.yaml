@@ -17,6 +17,7 @@ hints:
     - '[role="toolbar"]'
     - 'header:not(main *, article *, section *, [role="main"] *)'
     - 'footer:not(main *, article *, section *, blockquote *, figure *, [role="main"] *)'
+    - 'footer:not(article *, blockquote *, figure *):has(a[href="/"])'  # `main` may wrap the whole site
     - 'div#footer'
     - 'div.footer:not(main *, article *, [role="main"] *)'
     - '[hidden]:not([hidden="until-found"], [role="region"], [role="tabpanel"])'
@@ -34,6 +35,7 @@ hints:
     - .post-info
     - .post-meta
     - .post-copyright
+    - 'div[class*="meta"]:has(a:is([rel~="tag"], [href*="/tags/"], [href*="/categories/"])):not(:has(p))'
     - 'header > div.metadata:has(time)'
     - 'section.comments:has(> #disqus_thread)'
     - .last-updated
@@ -48,7 +50,10 @@ hints:
   menus:
     - aside
     - footer
+    - 'header:not(article *):has(a[href="/"])'
     - form
+    - 'div[class*="tags"]:has(a:is([rel~="tag"], [href*="/tags/"]))'
+    - 'ul[class*="tags"]:has(a:is([rel~="tag"], [href*="/tags/"]))'
     - .sidebar
     - .breadcrumb
     - .breadcrumbs
@@ -120,7 +125,7 @@ code:
     - '(?:^|\s)hljs ([a-z][a-z0-9+#]*)$'
     # Alone or after `highlight`, a class counts only if it is a language that everyone knows.
     - >-
-      ^(?:highlight )?(bash|c|c\+\+|cmake|console|cpp|csharp|css|dart|diff|dockerfile|elixir|go|graphql|groovy|haskell|html|ini|java|javascript|js|json|jsx|kotlin|lua|makefile|markdown|mermaid|nginx|perl|php|powershell|py|pycon|python|ruby|rust|scala|scss|sh|shell|sql|swift|toml|ts|tsx|txt|typescript|xml|yaml|yml)(?: hljs)?$
+      (?:^|\bhighlight )(bash|c|c\+\+|cmake|console|cpp|csharp|css|dart|diff|dockerfile|elixir|go|graphql|groovy|haskell|html|ini|java|javascript|js|json|jsx|kotlin|lua|makefile|markdown|mermaid|nginx|perl|php|powershell|py|pycon|python|ruby|rust|scala|scss|sh|shell|sql|swift|toml|ts|tsx|txt|typescript|xml|yaml|yml)(?: hljs)?$
   no_language: [default, none, nohighlight, fallback, undefined, wrap, wrapper, container, box]
 
 admonitions:

@@ -175,3 +175,45 @@ def test_a_title_page_keeps_its_list_of_chapters():
 
 def test_a_menu_that_lists_the_short_page_itself_goes():
     assert text_of(TITLE_PAGE + chapters("Kettles", *CHAPTERS)) == text_of(TITLE_PAGE)
+
+
+@pytest.mark.parametrize(
+    "furniture",
+    [
+        '<div><div>Prev</div><a href="a">Filling</a><div>Next</div><a href="b">Tea</a></div>',
+        '<div><a href=e>Edit on Git</a></div><div><a href=b><p>Tea</p><p>Next page</p></a></div>',
+        '<div class="x-meta">1 May <a href="/categories/home/">home</a></div>',
+        '<ul class="x-tags"><li><a href="/tags/tea/">tea</a></ul>',
+        '<header><a href="/">Kettles</a> <a href="/all/">Archive</a></header>',
+        '<footer>Run by <a href="/">Kettles</a> since the spring of 2020.</footer>',
+    ],
+)
+def test_pagers_tags_and_the_sites_frame_go_from_main(furniture):
+    assert converted(f"<h1>Care</h1>{PROSE}{furniture}") == converted(f"<h1>Care</h1>{PROSE}")
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        '<p><b>Next</b> <a href="b.html">Brewing</a></p>',
+        '<div><b>Next</b>, read about <a href="b.html">Brewing</a> before you pour.</div>',
+        '<div><h2>Next</h2><a href="b.html">Brewing</a></div>',
+        '<div class="x-meta"><p>Brewing needs <a href="/tags/tea/">tea</a>.</p></div>',
+    ],
+)
+def test_an_authors_way_onward_stays(ending):
+    assert "Brewing" in converted(f"<h1>Care</h1>{PROSE}{ending}")
+
+
+def test_articles_that_only_link_to_other_pages_go_but_replies_stay():
+    teaser = '<article><p>1 May</p><a href="b.html">Brewing</a></article>'
+    reply = '<article><a href="/ann">Ann</a><p>Lemon juice works just as well.</p></article>'
+    text = text_of(f"<div><article><h1>Care</h1>{PROSE}</article></div><div>{teaser}{reply}</div>")
+    assert "Brewing" not in text
+    assert text.endswith("just as well.")
+
+
+def test_a_row_above_tab_panes_labels_them():
+    row = '<ul class="nav nav-tabs"><li><a href="#a">Gas</a><li><a href="#b">Coal</a></ul>'
+    panes = PANELS.replace("<div>", '<div class="tab-pane">')
+    assert converted(f"{row}<div>{panes}</div>") == "**Gas**\n\nLight it.\n\n**Coal**\n\nStoke it."

@@ -225,7 +225,8 @@ def _title_follows(page: Marked, node: Node) -> bool:
 def _tabs(inside: Mapping[Marked, Mapping[Node, None]]) -> Iterator[Step]:
     seen = set()
     for node in (node for nodes in inside.values() for node in nodes):
-        panels = node.page.nodes_of(panels_after(node.element))
+        is_row = all(child.tag in ("label", "button") for child in node.children)
+        panels = node.page.nodes_of(panels_after(node.element)) if is_row else []
         pair = [names_of(part)[:1] for part in (node.children[0], panels[0])] if panels else []
         if pair and all(pair) and (selectors := tuple(n[0].selector for n in pair)) not in seen:
             seen.add(selectors)

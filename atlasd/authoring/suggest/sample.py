@@ -26,7 +26,6 @@ _BYLINE = re.compile(
     r"\b(?:published|posted|updated?|modified|edited|generated|created|built|copyright|by)\b"
     r".*(?:\b(?:19|20)\d\d|\bago)\b|\bmin(?:ute)?s? read\b|\breading time\b"
 )
-_BYLINE_LABEL = re.compile(r"(?:last )?(?:published|posted|updated|modified|edited)(?: on| at)?")
 _AUTHORS_TAGS = frozenset(("p", "li", "dd", "dt", "td", "th", "pre", *HEADINGS))
 _STRUCTURES = frozenset(("pre", "td", "th", "caption", *HEADINGS))
 
@@ -59,13 +58,12 @@ class Marked:
 
     def __init__(self, page: Page, lines: dict[Line, str], repeated: set[Line]) -> None:
         self.page, self.survey, self.lines = page, page.survey, lines
-        bylines = _bylines(page.survey, lines)
+        bylines = {line for line, text in lines.items() if _is_byline(page.survey, line, text)}
         titles = [x for x in lines if x.node.tag == "h1" and x not in repeated]
         title = next(filter(_in_article, titles), next(iter(titles), None))
         self.title = title and title.node
         self.title_text = lines[title] if title else ""
         self.head_title = " ".join(words(page.survey.title))
-        self._addresses = {" ".join(words(url)) for url in _own_addresses(page.survey)}
         self._headings = {text for line, text in lines.items() if line.node.tag in HEADINGS}
         wanted = self._among(page.reference or page.output)
         if title and _in_article(title):  # what the template puts above it may share its words
@@ -126,8 +124,6 @@ class Marked:
             and any(map(sounds_like_furniture, node.lineage()))
         ):
             return False  # an entry in a table of contents
-        if node.tag not in _AUTHORS_TAGS and text in (self.title_text, *self._addresses):
-            return False  # a box that says how to cite the page
         pieces = self.survey.pieces[line.start : line.end]
         unlinked = words(" ".join([piece.text for piece in pieces if not piece.node.linked]))
         if len(unlinked) <= (1 - LINK_SHARE) * len(text.split()):
@@ -190,26 +186,6 @@ def _is_outer_heading(line: Line) -> bool:
 
 def _in_furniture(node: Node) -> bool:
     return any(map(sounds_like_furniture, islice(node.lineage(), REACH)))
-
-
-def _own_addresses(survey: Survey) -> list[str]:
-    declared = survey.read('link[rel="canonical"]', "href")
-    declared += survey.read('meta[property="og:url"]', "content")
-    return [*declared, *(url.removesuffix("index.html") for url in declared)]
-
-
-def _bylines(survey: Survey, lines: dict[Line, str]) -> set[Line]:
-    found = {line for line, text in lines.items() if _is_byline(survey, line, text)}
-    for (label, first), (value, second) in pairwise(lines.items()):  # "Posted on", and the date
-        together = Line(label.node, label.start, value.end)
-        is_pair = label.node.parent is value.node.parent and value.node.tag not in _AUTHORS_TAGS
-        if (
-            is_pair
-            and _BYLINE_LABEL.fullmatch(first)
-            and _is_byline(survey, together, f"{first} {second}")
-        ):
-            found.update((label, value))
-    return found
 
 
 def _is_byline(survey: Survey, line: Line, text: str) -> bool:

@@ -6,6 +6,7 @@ down the tree, and drops only those neighbours on the way that look like furnitu
 
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import islice
 
 from turbohtml import Document, Element, Node, Text
 
@@ -26,6 +27,8 @@ _FURNITURE_SHARE = 0.1  # of the bulk; a neighbour with more prose is content...
 _FURNITURE_CHARS = 120  # ...unless it is as short as this
 _PARAGRAPH_CHARS = 80
 _LICENCE_CHARS = 300
+_TEASER_CHARS = 20
+_CONTROL_TEXTS = 6  # two labels, two titles and two arrows
 _PAGER_LINKS = 2
 _MAX_LEVELS = 40
 # Where one of these stands beside the bulk, the article has begun.
@@ -33,12 +36,19 @@ _TEXT_TAGS = frozenset([*HEADINGS[1:], "p", "pre", "dl", "blockquote", "figure",
 _WRAPPERS = (BLOCK_TAGS - _TEXT_TAGS - {"h1", "ul", "ol"}) | {"span", "font"}
 _ANY_BLOCK = ",".join([*sorted(BLOCK_TAGS), "br"])
 _PAGER_SIGN = re.compile(r"[«»←→‹›]|(?<![/\w])(?:prev|previous|next)\b(?! steps)", re.I)
+_PAGE_CONTROL = re.compile(
+    r"\W*(?:(?:prev|previous|next)(?: (?:page|post|article)s?)?"
+    r"|edit (?:this page(?: on \w+)?|on \w+))\W*",
+    re.I,
+)
 _SENTENCE_END = re.compile(r"\w[.!?:](?:\s|$)|[。！？]")
 _TEXT = "p, pre, li, dd, td"
 _HEADED_TEXT = ":is(h2, h3) ~ :is(p, dl), :is(h2, h3) ~ div > :is(p, dl)"
 _ARTICLE_PARTS = 'main, [role="main"], article, pre, h2 ~ p'
 _SECTION_PARTS = f"h2, h3, pre, table, figure, blockquote, {FOOTNOTE}"
+_NOT_IN_CONTROLS = f"h1, img, {_SECTION_PARTS}"
 _LICENCE_LINK = 'a:is([rel~="license"], [href*="//creativecommons.org/"])'
+_LINK_AWAY = 'a[href]:not([href^="#"])'
 _LISTED_PAGE = ':is(li, dt) a[href]:not([href*="#"])'
 
 
@@ -50,10 +60,20 @@ def hinted_main(
         roots = outermost(document.select(selector))
         if not roots:
             continue
+        if len(roots) > 1 and any(title.closest(selector) for title in titles):
+            titled = {around for title in titles for around in title.ancestors}
+            beside = {root.parent for root in roots if root in titled}
+            roots = [root for root in roots if root.parent in beside or not _is_teaser(root)]
         is_whole = any(title.closest(selector) for title in titles) and roots[0].select_one(_TEXT)
         if is_whole or sum(map(prose_size, roots)) >= _HINT_SHARE * prose_size(body) > 0:
             return roots, selector
     return [body], None
+
+
+def _is_teaser(article: Element) -> bool:
+    """The link to another page, with no more than its date."""
+    has_link = article.select_one(_LINK_AWAY) is not None
+    return has_link and prose_size(article) <= _TEASER_CHARS and not article.select_one("pre, td")
 
 
 def opening_article(root: Element) -> Element:
@@ -69,6 +89,8 @@ def furniture(root: Element, titles: Sequence[Element]) -> Iterator[Element]:
     with_title = {around for title in titles for around in (title, *title.ancestors)}
     for _ in range(_MAX_LEVELS):
         children = [each for each in child_elements(root) if len(each) and each.tag not in SCRIPTS]
+        while len(children) > 1 and _is_page_control(children[-1]):
+            yield children.pop()
         if not children or any(child.tag in _TEXT_TAGS for child in children):
             return
         if any(type(node) is Text and _SENTENCE_END.search(node.data) for node in root):
@@ -115,11 +137,21 @@ def _is_chapter_list(element: Element, title: Element) -> bool:
     return plain(title).startswith(name) and size(element) > size(title) and not is_site_menu
 
 
+def _is_page_control(last: Element) -> bool:
+    """Links that are labelled "Previous", "Next" or "Edit this page", and nothing else."""
+    texts = list(islice(last.stripped_strings, _CONTROL_TEXTS + 1)) if last.tag == "div" else []
+    labels = [text for text in texts if _PAGE_CONTROL.fullmatch(text)]
+    if not labels or len(texts) > _CONTROL_TEXTS or last.select_one(_NOT_IN_CONTROLS):
+        return False
+    links = len(last.select(_LINK_AWAY))
+    return 0 < links <= len(labels) and prose_size(last) <= sum(map(len, labels))
+
+
 def _is_licence_box(element: Element, titles: Sequence[Element]) -> bool:
     """It names the page itself beside a licence. A credit for someone else's work does not."""
     if not element.select_one(_LICENCE_LINK) or element.select_one(_SECTION_PARTS):
         return False
-    lines = {plain(part) for part in element.select("div, p, a, span")}
+    lines = set(element.stripped_strings)
     return prose_size(element) <= _LICENCE_CHARS and any(plain(t) in lines for t in titles)
 
 
@@ -172,7 +204,7 @@ def _follows_its_like(section: Element) -> bool:
 
 
 def _is_navigation(menu: Element, in_main: bool, outside: bool) -> bool:
-    away = menu.select('a[href]:not([href^="#"])') if menu.tag != "a" else [menu]
+    away = menu.select(_LINK_AWAY) if menu.tag != "a" else [menu]
     if not away:
         return True
     if in_main:  # links are content here, but for the way to the previous and the next page

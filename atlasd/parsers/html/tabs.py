@@ -1,13 +1,14 @@
 """Pairs the labels of tabs with their panels: as the rules name them, or by their shape."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from turbohtml import Element
 
 from atlasd.parsers.html.selectors import Matcher
-from atlasd.parsers.html.tree import child_elements, parent_of
+from atlasd.parsers.html.tree import child_elements, parent_of, plain
 
+_MAX_LABEL_CHARS = 80
 _TAB_WORD = re.compile(r"tab(?!le|ul)", re.I)
 
 Tab = tuple[Element, Element]  # label and panel
@@ -16,7 +17,7 @@ Tab = tuple[Element, Element]  # label and panel
 def pair_tabs(roots: Sequence[Element], matcher: Matcher) -> list[Tab]:
     named = _named_tabs(roots, matcher)
     taken = {part for tab in named for part in tab}
-    tabs = named + [tab for tab in _button_tabs(matcher) if taken.isdisjoint(tab)]
+    tabs = named + [tab for tab in _shaped_tabs(matcher) if taken.isdisjoint(tab)]
     for label, _ in tabs:
         if label.tag == "button":
             label.attrs["role"] = "tab"  # the default rules remove other buttons
@@ -24,9 +25,11 @@ def pair_tabs(roots: Sequence[Element], matcher: Matcher) -> list[Tab]:
 
 
 def panels_after(row: Element) -> list[Element]:
-    """If `row` holds only tab labels: their panels, one for each."""
+    """If `row` holds only short labels: their panels, one for each."""
     labels = child_elements(row)
-    if len(labels) < 2 or not all(x.tag in ("label", "button") and x.text.strip() for x in labels):
+    if len(labels) < 2 or row.select_one("p, pre, table"):
+        return []
+    if not all(0 < len(plain(label)) <= _MAX_LABEL_CHARS for label in labels):
         return []
     following = [node for node in row.next_siblings if type(node) is Element]
     for panels in (following, child_elements(following[0]) if following else []):
@@ -36,12 +39,20 @@ def panels_after(row: Element) -> list[Element]:
     return []
 
 
-def _button_tabs(matcher: Matcher) -> Iterator[Tab]:
+def _shaped_tabs(matcher: Matcher) -> Iterator[Tab]:
     """A toolbar may have the same shape, so the row or its wrapper must be named for tabs."""
-    for row in filter(None, map(parent_of, matcher.find("second buttons"))):
+    for row in _rows(matcher):
         names = (each.attr("class") or "" for each in (row, parent_of(row) or row))
         if any(map(_TAB_WORD.search, names)):
             yield from zip(child_elements(row), panels_after(row), strict=False)
+
+
+def _rows(matcher: Matcher) -> Iterable[Element]:
+    """What holds a row of buttons, or stands just above Bootstrap's panes."""
+    rows = [parent_of(button) for button in matcher.find("second buttons")]
+    for panes in filter(None, map(parent_of, matcher.find("first panes"))):
+        rows.append(next((n for n in panes.previous_siblings if type(n) is Element), None))
+    return dict.fromkeys(filter(None, rows))
 
 
 def _named_tabs(roots: Sequence[Element], matcher: Matcher) -> list[Tab]:
