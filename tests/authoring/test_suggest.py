@@ -119,11 +119,23 @@ def test_labels_on_code_go_and_its_titles_stay(tmp_path):
 
 def test_a_box_that_cites_the_page_is_junk(tmp_path):
     address = "https://pumps.example/p{number}/"
-    layout = LAYOUT.replace("</head>", f'<link rel="canonical" href="{address}index.html"></head>')
     box = (
         f'<div class="cite"><div>{{title}}</div><div>{address}</div><div>Author</div>'
         "<div><div>Posted on</div><div>May {number}, 2024</div></div></div>"
     )
+    pages = write_site(tmp_path, bottom=box)
+    assert texts(pages, learn(pages)[1]) == texts(tmp_path / "md")
+
+
+def test_a_date_that_the_author_wrote_stays(tmp_path):
+    pages = write_site(tmp_path, top='<p class="lead">In force from 2024-05-1{number}.</p>')
+    assert texts(pages, learn(pages)[1]) == texts(pages)
+
+
+def test_no_container_is_named_that_brings_back_what_the_finder_removes(tmp_path):
+    licence = '<a href="https://creativecommons.org/licenses/by/4.0/">Some rights reserved</a>'
+    box = f"<div><div>{{title}}</div><h6>Terms of use</h6>{licence}</div>"
+    layout = LAYOUT.replace("{body}", '<div class="text">{body}</div>')
     pages = write_site(tmp_path, bottom=box, layout=layout)
     assert texts(pages, learn(pages)[1]) == texts(tmp_path / "md")
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from atlasd.authoring.suggest.frames import is_gutter
 from atlasd.authoring.suggest.names import sounds_like_furniture
+from atlasd.authoring.suggest.stamps import blanked
 from atlasd.parsers.html.survey import Line, Node, Survey
 from atlasd.parsers.html.tree import HEADINGS
 from atlasd.quality.fidelity import Reading
@@ -77,6 +78,10 @@ class Marked:
 
     def shown_in(self, output: Reading) -> Tally:
         return self._tally(self._among(output))
+
+    def template_in(self, output: Reading) -> int:
+        """Characters of repeated text that reach the output."""
+        return sum(map(self.repeated.within, self._among(output)))
 
     def holds_title(self, node: Node) -> bool:
         return self.title is not None and node.start <= self.title.start < node.end
@@ -152,8 +157,9 @@ def distinct(pages: Iterable[Marked]) -> list[Marked]:
 
 def mark(pages: Sequence[Page]) -> list[Marked]:
     texts = [_line_texts(page.survey) for page in pages]
+    forms = [lines | blanked(page.survey, lines) for page, lines in zip(pages, texts, strict=True)]
     # Copies of one page would make all of its text look like the template's.
-    originals = {tuple(page.output.words): lines for page, lines in zip(pages, texts, strict=True)}
+    originals = {tuple(page.output.words): form for page, form in zip(pages, forms, strict=True)}
     counts: Counter[tuple[str, str]] = Counter()
     for lines in originals.values():
         counts.update({(line.node.tag, text) for line, text in lines.items()})
@@ -165,8 +171,8 @@ def mark(pages: Sequence[Page]) -> list[Marked]:
         return count >= enough or (count >= MIN_TELLING_PAGES and _in_furniture(node))
 
     return [
-        Marked(page, lines, {line for line, text in lines.items() if is_repeated(line.node, text)})
-        for page, lines in zip(pages, texts, strict=True)
+        Marked(page, lines, {line for line, text in form.items() if is_repeated(line.node, text)})
+        for page, lines, form in zip(pages, texts, forms, strict=True)
     ]
 
 

@@ -41,6 +41,10 @@ class Attempt:
     def fidelity(self) -> float:
         return fmean([output.scores[0] for output in self.outputs.values() if output.scores] or [1])
 
+    @property
+    def template_chars(self) -> int:
+        return sum(page.template_in(output.reading) for page, output in self.outputs.items())
+
 
 def output_of(
     site: LocalSite, path: str, rules: Rules, reference: Reading | None, known: Output | None = None
@@ -64,7 +68,10 @@ def search(site: LocalSite, pages: Sequence[Marked], has_theme: bool) -> tuple[P
     found = containers(pages)[:MAX_CONTAINERS]
     if not any(page.page.reference for page in pages):
         # A theme's own container has been checked on more pages than this site has.
-        return _improved(site, start, None if has_theme or not found else found[0]).proposals
+        attempt = _improved(site, start, None if has_theme or not found else found[0])
+        if attempt.template_chars > start.template_chars:  # `main` turns the content finder off
+            attempt = _improved(site, start, None)
+        return attempt.proposals
     best: Attempt | None = None
     for main in [None, *found] if has_theme else [*found, None]:
         attempt = _improved(site, start, main)
