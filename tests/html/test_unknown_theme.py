@@ -181,7 +181,7 @@ def test_a_menu_that_lists_the_short_page_itself_goes():
     "furniture",
     [
         '<div><div>Prev</div><a href="a">Filling</a><div>Next</div><a href="b">Tea</a></div>',
-        '<div><a href=e>Edit on Git</a></div><div><a href=b><p>Tea</p><p>Next page</p></a></div>',
+        "<div><a href=e>Edit on Git</a></div><div><a href=b><p>Tea</p><p>Next page</p></a></div>",
         '<div class="x-meta">1 May <a href="/categories/home/">home</a></div>',
         '<ul class="x-tags"><li><a href="/tags/tea/">tea</a></ul>',
         '<header><a href="/">Kettles</a> <a href="/all/">Archive</a></header>',
