@@ -163,8 +163,8 @@ def _is_in_main(element: Element, bulk: Element) -> bool:
     """Whether the page itself says that the element is content."""
     if element.closest("article"):
         return True
-    beside_article = bulk.select_one("article h1") is not None
-    return not beside_article and element.closest('main, [role="main"]') is not None
+    in_main = element.closest('main, [role="main"]') is not None
+    return in_main and bulk.select_one("article h1") is None
 
 
 def _is_furniture(element: Element, bulk: Element, above: bool, outside: bool) -> bool:
