@@ -147,6 +147,7 @@ tabs:
     - 'input[type="radio"] + div > label'
   panels:
     - '[role="tabpanel"]'
+    - .tab-pane
     - 'input[type="radio"] + label + div'
     - 'input[type="radio"] + div:has(> label) + div > div'
     - 'div:has(> input[type="radio"] + label:last-child) + div > div'

@@ -81,7 +81,6 @@ def _labelled(rules: Rules) -> Iterator[tuple[str, str]]:
         "tabs.labels": rules.tabs.labels,
         "tabs.panels": rules.tabs.panels,
         "second buttons": ["button:first-child + button"],
-        "first panes": [".tab-pane:first-child"],
         "footnotes": rules.footnotes,
         "math": rules.math,
         "signatures": rules.signatures,

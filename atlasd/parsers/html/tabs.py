@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from turbohtml import Element
 
@@ -31,7 +32,8 @@ def panels_after(row: Element) -> list[Element]:
         return []
     if not all(0 < len(plain(label)) <= _MAX_LABEL_CHARS for label in labels):
         return []
-    following = [node for node in row.next_siblings if type(node) is Element]
+    siblings = (node for node in row.next_siblings if type(node) is Element)
+    following = list(islice(siblings, len(labels) + 1))
     for panels in (following, child_elements(following[0]) if following else []):
         looks = {(panel.tag, *(panel.attr("class") or "").split()[:1]) for panel in panels}
         if len(looks) == 1 and len(panels) == len(labels) and panels[0].tag != "p":
@@ -48,10 +50,10 @@ def _shaped_tabs(matcher: Matcher) -> Iterator[Tab]:
 
 
 def _rows(matcher: Matcher) -> Iterable[Element]:
-    """What holds a row of buttons, or stands just above Bootstrap's panes."""
+    """What holds a row of buttons, or stands just above a box of panels."""
     rows = [parent_of(button) for button in matcher.find("second buttons")]
-    for panes in filter(None, map(parent_of, matcher.find("first panes"))):
-        rows.append(next((n for n in panes.previous_siblings if type(n) is Element), None))
+    for box in dict.fromkeys(filter(None, map(parent_of, matcher.find("tabs.panels")))):
+        rows.append(next((n for n in box.previous_siblings if type(n) is Element), None))
     return dict.fromkeys(filter(None, rows))
 
 
