@@ -202,6 +202,19 @@ def test_code_that_a_component_is_given_stays_as_it_is(source, mdx):
     assert text(f"Before.\n\n{source}\n\nAfter.", mdx) == expected
 
 
+@pytest.mark.parametrize(
+    ("child", "code"),
+    [
+        ("npm i some_pkg &amp;&amp; ls", "npm i some_pkg && ls"),
+        ("\n  if a; then\n    b\n  fi\n", "if a; then\n  b\nfi"),
+        ("\n\n```sh\nls\n```\n\n", "ls"),
+    ],
+)
+def test_plain_text_in_a_code_block_component_is_code(child, code):
+    source = f'<CodeBlock language="sh">{child}</CodeBlock>\n\nAfter.'
+    assert text(source, mdx=True) == f"```sh\n{code}\n```\n\nAfter."
+
+
 @pytest.mark.parametrize("mdx", [True, False])
 def test_tabs_in_fences_of_mdx_have_the_labels_that_their_set_lists(mdx):
     source = (
