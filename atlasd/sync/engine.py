@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from atlasd.workers.cluster.pool import ClusterPool
 
 TICK = 0.5  # seconds that a step waits for news
-BUSY_PAUSE = 0.05  # while results stream in, they are handled in bunches
+BUSY_PAUSE = 0.02  # while results stream in, they are handled in bunches
 COMMIT_EVERY = 0.5  # unless someone is waiting for a file
 STORE_RETRY = 1.0
 CLUSTER_PATIENCE = 2.0  # seconds without a worker, after which access changes are read here
