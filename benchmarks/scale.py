@@ -23,6 +23,7 @@ from tests.harness import Daemon, Project, wait_for
 
 FILES_A_FOLDER = 100
 SWEEP_INTERVAL = 60  # the default
+SCRAPE_INTERVAL = 15  # as in monitoring/prometheus/prometheus.yml
 AN_HOUR = 3600
 
 
@@ -33,6 +34,15 @@ def write_notes(root: Path, count: int) -> None:
             folder.mkdir(parents=True)
         with open(f"{folder}/note-{number}.md", "w") as file:
             file.write(f"# Note {number}\n\nA few words on part {number % 977}.\n\n- one\n- two\n")
+
+
+def write_uncached_notes(root: Path, count: int) -> None:
+    """Else a small set would be read from the page cache, and only a large one from the disk."""
+    write_notes(root, count)
+    os.sync()
+    for path in root.rglob("*.md"):
+        with open(path, "rb") as file:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
 def bare_sweep(folder: str) -> None:
@@ -55,6 +65,18 @@ def indexed(daemon: Daemon) -> float:
     return daemon.metric("atlasd_files", state="indexed")
 
 
+def scrape_until_stored(daemon: Daemon, count: int) -> None:
+    """At Prometheus's pace. The log tells of the end, which a scrape would see late."""
+    deadline, next_scrape = time.monotonic() + AN_HOUR, 0.0
+    while (now := time.monotonic()) < deadline:
+        if daemon.logs("pass finished") or now >= next_scrape:
+            if daemon.metric("atlasd_files", state="indexed") == count:
+                return
+            next_scrape = now + SCRAPE_INTERVAL
+        time.sleep(0.2)
+    raise TimeoutError("the files were not all stored within an hour")
+
+
 @contextmanager
 def peak_memory(daemon: Daemon) -> Iterator[None]:
     readings, over = [memory_mb(family(daemon))], threading.Event()
@@ -72,7 +94,7 @@ def peak_memory(daemon: Daemon) -> Iterator[None]:
 
 
 def rest(project: Project, count: int) -> None:
-    write_notes(project.root / "docs", count)
+    write_uncached_notes(project.root / "docs", count)
     summary, seconds, cpu = measured_sync(project)
     print(f"cold sync: {summary['parsed']:,} files in {seconds:.1f} s, {cpu:.1f} CPU-s")
     sweep = min(seconds_of(lambda: bare_sweep(str(project.root / "docs"))) for _ in range(3))
@@ -101,11 +123,11 @@ def burst(project: Project, count: int) -> None:
 
 
 def full(project: Project, count: int) -> None:
-    write_notes(project.root / "docs", count)
+    write_uncached_notes(project.root / "docs", count)
     daemon, started = project.start(wait=False), time.perf_counter()
     with peak_memory(daemon):
-        wait_for(lambda: indexed(daemon) == count, AN_HOUR)
-        print(f"{count:,} files stored in {time.perf_counter() - started:.0f} s")
+        scrape_until_stored(daemon, count)
+        print(f"{count:,} files stored in {time.perf_counter() - started:.1f} s")
         save_delays(project, "over two sweeps", 8 * SWEEP_INTERVAL)
         print(f"a scrape: {seconds_of(lambda: daemon.get('/metrics')):.2f} s")
     daemon.kill()
